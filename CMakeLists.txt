@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.18)
+project(xblas VERSION 0.1.0 LANGUAGES C ASM)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(XBLAS_TESTS "Build the tests" OFF)
+option(XBLAS_PLUGINS "Build each GPU plug-in whose toolkit is found" ON)
+option(XBLAS_WERROR "Treat compiler warnings in the library as errors" OFF)
+set(XBLAS_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
+
+include(cmake/compile.cmake)
+include(cmake/library.cmake)
+if(XBLAS_PLUGINS)
+  include(cmake/plugins.cmake)
+endif()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(xblas_cli ${cli_sources})
+target_link_libraries(xblas_cli PRIVATE xblas xblas_options)
+set_target_properties(xblas_cli PROPERTIES
+  OUTPUT_NAME xblas RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin INSTALL_RPATH "$ORIGIN/../lib")
+
+install(TARGETS xblas LIBRARY DESTINATION lib)
+install(TARGETS xblas_cli RUNTIME DESTINATION bin)
+install(DIRECTORY include/xblas DESTINATION include)
+
+if(XBLAS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

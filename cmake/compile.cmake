@@ -1,0 +1,48 @@
+# Compiler options, and how one source file becomes an object for each precision.
+include(CheckCCompilerFlag)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(XBLAS_SANITIZE)
+  add_compile_options(-fsanitize=${XBLAS_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${XBLAS_SANITIZE})
+endif()
+
+add_library(xblas_options INTERFACE)
+target_include_directories(xblas_options INTERFACE
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/kernels)
+target_compile_definitions(xblas_options INTERFACE _GNU_SOURCE XBLAS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(xblas_options INTERFACE m)
+
+# Kernels fuse multiplications and additions where they say so and nowhere else, which keeps results reproducible.
+# Code must not be evaluated ahead of the branch that guards it, or it might raise a floating-point exception.
+target_compile_options(xblas_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-ffp-contract=off;-ftrapping-math;-fno-math-errno>"
+  "$<$<AND:$<COMPILE_LANGUAGE:C>,$<BOOL:${XBLAS_WERROR}>>:-Werror>")
+
+# Complex arithmetic as Fortran has it: inline, with scaled division, and no second try at a NaN result.
+check_c_compiler_flag(-fcx-fortran-rules XBLAS_HAS_FORTRAN_RULES)
+if(XBLAS_HAS_FORTRAN_RULES)
+  target_compile_options(xblas_options INTERFACE "$<$<COMPILE_LANGUAGE:C>:-fcx-fortran-rules>")
+endif()
+
+# Makes the object libraries NAME_s, NAME_d, NAME_c and NAME_z, and appends their objects to the variable LIST.
+function(xblas_per_precision list name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;DEFINE;OPTIONS;LINK")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
+  foreach(prefix s d c z)
+    string(TOUPPER ${prefix} capital)
+    add_library(${name}_${prefix} OBJECT ${sources})
+    target_link_libraries(${name}_${prefix} PRIVATE xblas_options ${arg_LINK})
+    target_compile_options(${name}_${prefix} PRIVATE ${arg_OPTIONS})
+    target_compile_definitions(${name}_${prefix} PRIVATE ${arg_DEFINE} PREFIX=${prefix} CAPITAL_PREFIX=${capital}
+      "IS_SINGLE=$<IN_LIST:${prefix},s$<SEMICOLON>c>" "IS_COMPLEX=$<IN_LIST:${prefix},c$<SEMICOLON>z>")
+    list(APPEND ${list} $<TARGET_OBJECTS:${name}_${prefix}>)
+  endforeach()
+  set(${list} ${${list}} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,65 @@
+/* What xblas offers beyond BLAS and LAPACK. No program needs any of it.
+ *
+ * Each xblas_set_* function overrides the environment variable of the same name for the whole process, and may be
+ * called from any thread. Names take any letter case. */
+#ifndef XBLAS_H
+#define XBLAS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* On anything but XBLAS_OK, nothing has changed. */
+typedef enum xblas_status {
+    XBLAS_OK = 0,
+    XBLAS_BAD_VALUE = 1,
+    XBLAS_UNAVAILABLE = 2,
+    XBLAS_TOO_LATE = 3,
+    XBLAS_OUT_OF_MEMORY = 4
+} xblas_status;
+
+const char *xblas_status_message(xblas_status status);
+
+/* "major.minor.patch" */
+const char *xblas_version(void);
+
+/* "auto", "reference", "cpu", "openblas", "cuda", "cublas" or "clblast". Starts the back end. */
+xblas_status xblas_set_backend(const char *name);
+const char *xblas_get_backend(void);
+
+/* Starts the back end. Returns NULL if it is ready, and otherwise the reason why not. */
+const char *xblas_backend_problem(const char *name);
+
+/* The back end that ran this thread's latest call of a routine that xblas owns. NULL before the first. */
+const char *xblas_last_backend(void);
+
+/* 0 means as many as affinity and the cgroup quota allow. */
+xblas_status xblas_set_num_threads(int threads);
+int xblas_get_num_threads(void);
+
+/* Caps the instruction set at "generic", "neon", "avx2" or "avx512". The getter names the one in use. */
+xblas_status xblas_set_isa(const char *name);
+const char *xblas_get_isa(void);
+
+/* Only until the host library is first needed. NULL searches the usual places. */
+xblas_status xblas_set_host_library(const char *path);
+
+/* Only until a GPU back end has started. */
+xblas_status xblas_set_device(int number);
+
+/* 0 means no cap. */
+xblas_status xblas_set_device_memory(size_t bytes);
+
+/* "1" prints a table at exit, a file name writes CSV there, "" only counts, and NULL or "0" stops counting. */
+xblas_status xblas_set_profile(const char *target);
+
+/* Calls counted while profiling, such as of "dgemm" on "cpu". NULL for either name sums over all. */
+int64_t xblas_call_count(const char *routine, const char *backend);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,55 @@
+/* One pass over a few columns at once, which is the inner loop of level 2 and of the factorizations' panels. */
+#pragma once
+
+#include "cpu/simd.h"
+
+enum { NARROW_GROUP = 4, WIDE_GROUP = 8 / PARTS };
+
+/* With `adds`, y += the columns times their weights. With `dots`, sums = the columns' dot products with x.
+ * `width`, `adds` and `dots` are constants, so that each use compiles to its own loop. */
+typedef struct {
+    int width;
+    bool adds, dots, conjugate_adds, conjugate_dots;
+    const scalar *columns[WIDE_GROUP];
+    scalar weights[WIDE_GROUP], sums[WIDE_GROUP];
+    const scalar *x;
+    scalar *y;
+} column_group;
+
+INLINE void sweep(column_group *group, range rows) {
+    factor weights[WIDE_GROUP];
+    dot_sum sums[WIDE_GROUP];
+    UNROLL
+    for (int c = 0; c < group->width; c++) {
+        weights[c] = conjugating_factor(group->conjugate_adds, group->adds ? group->weights[c] : 0);
+        sums[c] = (dot_sum){0};
+    }
+    index_t i = rows.first;
+    for (; i + SPAN <= rows.end; i += SPAN) {
+        vec x = group->dots ? load(group->x + i) : splat(0), y = group->adds ? load(group->y + i) : splat(0);
+        UNROLL
+        for (int c = 0; c < group->width; c++) {
+            vec a = load(group->columns[c] + i);
+            y = add_product(weights[c], a, y);
+            sums[c] = add_to_dot(sums[c], a, x);
+        }
+        if (group->adds)
+            store(group->y + i, y);
+    }
+    if (i < rows.end) {
+        index_t few = rows.end - i;
+        vec x = group->dots ? load_few_or_zero(group->x + i, few) : splat(0);
+        vec y = group->adds ? load_few(group->y + i, few) : splat(0);
+        UNROLL
+        for (int c = 0; c < group->width; c++) {
+            y = add_product(weights[c], load_few(group->columns[c] + i, few), y);
+            sums[c] = add_to_dot(sums[c], load_few_or_zero(group->columns[c] + i, few), x);
+        }
+        if (group->adds)
+            store_few(group->y + i, few, y);
+    }
+    UNROLL
+    for (int c = 0; c < group->width; c++)
+        if (group->dots)
+            group->sums[c] = dot_value(sums[c], group->conjugate_dots);
+}

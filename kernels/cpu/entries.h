@@ -1,0 +1,30 @@
+/* The members of kernel_set, as each instruction set's files define them. */
+#pragma once
+
+#include "cpu/simd.h"
+
+void axpy(const update_call *call) PER_ISA(axpy);
+void axpby(const update_call *call) PER_ISA(axpby);
+void scal(const update_call *call) PER_ISA(scal);
+void real_scal(const update_call *call) PER_ISA(real_scal);
+void copy(const update_call *call) PER_ISA(copy);
+void swap(const update_call *call) PER_ISA(swap);
+void rotate(const rotate_call *call) PER_ISA(rotate);
+
+scalar dot(index_t n, const scalar *x, const scalar *y, bool conjugate_x) PER_ISA(dot);
+double wide_dot(index_t n, const scalar *x, const scalar *y) PER_ISA(wide_dot);
+real asum(index_t n, const scalar *x) PER_ISA(asum);
+real sum_squares(index_t n, const scalar *x) PER_ISA(sum_squares);
+index_t find_largest(index_t n, const scalar *x) PER_ISA(find_largest);
+real magnitude(index_t n, const scalar *x) PER_ISA(magnitude);
+
+void multiply_vector(const level2_call *call, range rows, range columns) PER_ISA(multiply_vector);
+void solve_vector(const level2_call *call) PER_ISA(solve_vector);
+void update_rank(const level2_call *call, operation op, range rows, range columns) PER_ISA(update_rank);
+
+void copy_block(index_t m, index_t n, const matrix *from, scalar *to, index_t ld) PER_ISA(copy_block);
+void pack_panels(index_t m, index_t k, const matrix *from, scalar *to) PER_ISA(pack_panels);
+void multiply_block(const block_product *block) PER_ISA(multiply_block);
+void apply_triangle(const triangular_call *call, operation op) PER_ISA(apply_triangle);
+
+void factor_lu_panel(const system_call *call) PER_ISA(factor_lu_panel);

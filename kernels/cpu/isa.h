@@ -1,0 +1,127 @@
+/* All that differs between instruction sets: the vector type, the tile shape and a few primitives. */
+#pragma once
+
+#include "runtime/scalar.h"
+
+#include <string.h>
+
+/* A tile of C is TILE_VECTORS registers high and TILE_WIDTH wide. A complex column takes two of the latter. */
+#if defined(ISA_IS_avx512)
+#define VECTOR_BYTES 64
+#define TILE_VECTORS 3
+#define TILE_WIDTH 8
+#elif defined(ISA_IS_avx2)
+#define VECTOR_BYTES 32
+#define TILE_VECTORS 2
+#define TILE_WIDTH 6
+#elif defined(ISA_IS_neon)
+#define VECTOR_BYTES 16
+#define TILE_VECTORS 3
+#define TILE_WIDTH 8
+#else
+#define VECTOR_BYTES 16
+#define TILE_VECTORS 2
+#define TILE_WIDTH 4
+#endif
+
+#define LANES (VECTOR_BYTES / (IS_SINGLE ? 4 : 8))
+
+typedef real vec __attribute__((vector_size(VECTOR_BYTES)));
+#if IS_SINGLE
+typedef int32_t lane_bits;
+#else
+typedef int64_t lane_bits;
+#endif
+typedef lane_bits lane_mask __attribute__((vector_size(VECTOR_BYTES)));
+typedef int32_t words __attribute__((vector_size(VECTOR_BYTES)));
+
+/* f(0), f(1), ... for each lane, and a permutation of two vectors that takes lane f(i) of the pair for lane i. */
+#define LANES_2(f, at) f(at), f((at) + 1)
+#define LANES_4(f, at) LANES_2(f, at), LANES_2(f, (at) + 2)
+#define LANES_8(f, at) LANES_4(f, at), LANES_4(f, (at) + 4)
+#if LANES == 16
+#define EACH_LANE(f) LANES_8(f, 0), LANES_8(f, 8)
+#elif LANES == 8
+#define EACH_LANE(f) LANES_8(f, 0)
+#elif LANES == 4
+#define EACH_LANE(f) LANES_4(f, 0)
+#else
+#define EACH_LANE(f) LANES_2(f, 0)
+#endif
+#define LANE_NUMBER(i) (i)
+
+#if defined(__clang__)
+#define SHUFFLE(a, b, f) __builtin_shufflevector(a, b, EACH_LANE(f))
+#define UNROLL _Pragma("unroll")
+#define UNROLL_TWICE _Pragma("unroll 2")
+#else
+#define SHUFFLE(a, b, f) __builtin_shuffle(a, b, (lane_mask){EACH_LANE(f)})
+#define UNROLL _Pragma("GCC unroll 16")
+#define UNROLL_TWICE _Pragma("GCC unroll 2")
+#endif
+
+INLINE lane_mask lanes_below(index_t count) { return (lane_mask){EACH_LANE(LANE_NUMBER)} < (lane_bits)count; }
+
+#if defined(ISA_IS_avx512) || defined(ISA_IS_avx2)
+#include <immintrin.h>
+#if IS_SINGLE
+#define X86(name) JOIN(X86_PREFIX, name##_ps)
+#else
+#define X86(name) JOIN(X86_PREFIX, name##_pd)
+#endif
+#endif
+
+#if defined(ISA_IS_avx512)
+#define X86_PREFIX _mm512_
+
+INLINE vec multiply_add(vec a, vec b, vec c) { return X86(fmadd)(a, b, c); }
+INLINE vec larger_or_second(vec a, vec b) { return X86(max)(a, b); }
+INLINE words min_words(words a, words b) { return (words)_mm512_min_epi32((__m512i)a, (__m512i)b); }
+INLINE words max_words(words a, words b) { return (words)_mm512_max_epi32((__m512i)a, (__m512i)b); }
+INLINE vec load_lanes(const void *from, index_t count) { return X86(maskz_loadu)((1U << count) - 1, from); }
+INLINE void store_lanes(void *to, index_t count, vec v) { X86(mask_storeu)(to, (1U << count) - 1, v); }
+
+#else
+#if defined(ISA_IS_avx2)
+#define X86_PREFIX _mm256_
+
+INLINE vec multiply_add(vec a, vec b, vec c) { return X86(fmadd)(a, b, c); }
+INLINE vec larger_or_second(vec a, vec b) { return X86(max)(a, b); }
+INLINE words min_words(words a, words b) { return (words)_mm256_min_epi32((__m256i)a, (__m256i)b); }
+INLINE words max_words(words a, words b) { return (words)_mm256_max_epi32((__m256i)a, (__m256i)b); }
+INLINE vec load_lanes(const void *from, index_t count) { return X86(maskload)(from, (__m256i)lanes_below(count)); }
+
+#else
+#if defined(ISA_IS_neon)
+#include <arm_neon.h>
+#if IS_SINGLE
+INLINE vec multiply_add(vec a, vec b, vec c) { return vfmaq_f32(c, a, b); }
+#else
+INLINE vec multiply_add(vec a, vec b, vec c) { return vfmaq_f64(c, a, b); }
+#endif
+#else
+INLINE vec multiply_add(vec a, vec b, vec c) { return a * b + c; }
+#endif
+
+INLINE vec larger_or_second(vec a, vec b) { return (vec)(((a > b) & (lane_mask)a) | (~(a > b) & (lane_mask)b)); }
+INLINE words min_words(words a, words b) { return ((a < b) & a) | (~(a < b) & b); }
+INLINE words max_words(words a, words b) { return ((a > b) & a) | (~(a > b) & b); }
+
+INLINE vec load_lanes(const void *from, index_t count) {
+    vec v = {0};
+    UNROLL
+    for (int i = 0; i < LANES - 1; i++)
+        if (i < count)
+            v[i] = ((const real *)from)[i];
+    return v;
+}
+#endif
+
+/* In pieces, because AVX2's masked store is slow on AMD's cores and defeats store forwarding. */
+INLINE void store_lanes(void *to, index_t count, vec v) {
+    UNROLL
+    for (int i = 0; i < LANES - 1; i++)
+        if (i < count)
+            ((real *)to)[i] = v[i];
+}
+#endif

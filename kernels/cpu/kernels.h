@@ -1,0 +1,60 @@
+/* The inner loops of the `cpu` back end: one table per instruction set and precision, all from the same source.
+ * No kernel's result depends on how its operands are aligned. */
+#pragma once
+
+#include "backends/calls.h"
+
+enum { MAX_TRIANGLE = 128, MAX_LU_PANEL = 16 };
+
+/* C = alpha A B + beta C for operands that fit the caches. A's rows are adjacent, and come in panels of tile_rows. */
+typedef struct {
+    index_t m, n, k;
+    const scalar *a, *b;
+    scalar *c;
+    index_t a_step, a_panel_step; /* to the next column, and to the next panel */
+    index_t b_step, ldb, ldc;     /* to B's next row, B's next column and C's next column */
+    index_t diagonal;             /* row minus column of the first element, within the whole of C */
+    scalar alpha, beta;
+    part stored;
+    bool conjugate_b, real_diagonal, prefetches;
+} block_product;
+
+typedef struct {
+    int tile_rows, tile_columns, vector_bytes;
+
+    /* Level 1, for unit increments. */
+    void (*axpy)(const update_call *), (*axpby)(const update_call *), (*scal)(const update_call *);
+    void (*real_scal)(const update_call *), (*copy)(const update_call *), (*swap)(const update_call *);
+    void (*rotate)(const rotate_call *);
+    scalar (*dot)(index_t n, const scalar *x, const scalar *y, bool conjugate_x);
+    double (*wide_dot)(index_t n, const scalar *x, const scalar *y);
+    real (*asum)(index_t n, const scalar *x);
+    /* Magnitudes are clamped first, so a sum outside the trusted range (below) means nothing. */
+    real (*sum_squares)(index_t n, const scalar *x);
+    /* The first element of the largest abs1. Passes over NaN. */
+    index_t (*find_largest)(index_t n, const scalar *x);
+    /* The largest real or imaginary part, or NaN if one is. Raises no exception. */
+    real (*magnitude)(index_t n, const scalar *x);
+
+    /* Level 2, for unit increments, on a block of the stored matrix. */
+    void (*multiply_vector)(const level2_call *, range rows, range columns); /* y += alpha A x */
+    void (*solve_vector)(const level2_call *);
+    void (*update_rank)(const level2_call *, operation op, range rows, range columns);
+
+    /* Level 3. `from` is general, with any transposition. */
+    void (*copy_block)(index_t m, index_t n, const matrix *from, scalar *to, index_t ld);
+    void (*pack_panels)(index_t m, index_t k, const matrix *from, scalar *to);
+    void (*multiply_block)(const block_product *);
+    /* trmm and trsm of an order up to MAX_TRIANGLE. */
+    void (*apply_triangle)(const triangular_call *, operation op);
+
+    /* getrf for up to MAX_LU_PANEL columns. */
+    void (*factor_lu_panel)(const system_call *);
+} kernel_set;
+
+/* sum_squares clamps magnitudes to these, whose squares can be summed without overflow or underflow. */
+#define SMALLEST_SQUARED ((real)(IS_SINGLE ? 0x1p-62 : 0x1p-510))
+#define LARGEST_SQUARED ((real)(IS_SINGLE ? 0x1p46 : 0x1p478))
+
+extern const kernel_set generic_kernels PER_PRECISION(generic_kernels), neon_kernels PER_PRECISION(neon_kernels),
+    avx2_kernels PER_PRECISION(avx2_kernels), avx512_kernels PER_PRECISION(avx512_kernels);

@@ -1,0 +1,209 @@
+/* Level-2 kernels. A group of columns shares one vector pass over the rows that all of them have; the ragged ends
+ * of a band or triangle follow element by element. */
+#include "cpu/columns.h"
+#include "cpu/entries.h"
+#include "cpu/map.h"
+
+INLINE void sweep_ragged(column_group *group, int c, index_t first, index_t end) {
+    for (index_t i = first; i < end; i++) {
+        scalar a = group->columns[c][i];
+        if (group->adds)
+            group->y[i] += group->weights[c] * conjugate_if(group->conjugate_adds, a);
+        if (group->dots)
+            group->sums[c] += conjugate_if(group->conjugate_dots, a) * group->x[i];
+    }
+}
+
+INLINE void sweep_stored(const level2_call *call, column_group *group, index_t j, range rows) {
+    range shared = intersect(rows, intersect(ordinary_rows(call, j), ordinary_rows(call, j + group->width - 1)));
+    shared.end = max(shared.first, shared.end);
+    UNROLL
+    for (int c = 0; c < group->width; c++)
+        group->columns[c] = column_origin(call, j + c), group->sums[c] = 0;
+    if (length(shared) > 0)
+        sweep(group, shared);
+    if (group->width == 1)
+        return;
+    UNROLL
+    for (int c = 0; c < group->width; c++) {
+        range own = intersect(rows, ordinary_rows(call, j + c));
+        sweep_ragged(group, c, own.first, min(own.end, shared.first));
+        sweep_ragged(group, c, max(own.first, shared.end), own.end);
+    }
+}
+
+INLINE column_group group_for(const level2_call *call, int width, bool adds, bool dots) {
+    bool conjugated = is_conjugated(call->a);
+    return (column_group){
+        width, adds, dots, conjugated, conjugated ^ (IS_COMPLEX && adds), .x = call->x.data, .y = call->y.data};
+}
+
+INLINE scalar diagonal_of(const level2_call *call, index_t j) {
+    const scalar *stored = column_origin(call, j) + j;
+    if (call->a.kind == UNIT_TRIANGULAR)
+        return 1;
+    return call->a.kind == HERMITIAN ? *(const real *)stored : conjugate_if(is_conjugated(call->a), *stored);
+}
+
+INLINE void multiply_group(const level2_call *call, int width, bool adds, bool dots, bool is_dense, index_t j,
+                           range rows) {
+    column_group group = group_for(call, width, adds, dots);
+    UNROLL
+    for (int c = 0; c < width; c++)
+        if (adds)
+            group.weights[c] = times(call->alpha, group.x[j + c]);
+    if (is_dense) {
+        UNROLL
+        for (int c = 0; c < width; c++)
+            group.columns[c] = call->a.data + (j + c) * call->a.ld;
+        sweep(&group, rows);
+    } else {
+        sweep_stored(call, &group, j, rows);
+    }
+    UNROLL
+    for (int c = 0; c < width; c++)
+        if (dots)
+            group.y[j + c] += times(call->alpha, group.sums[c]);
+    for (index_t d = max(j, rows.first); !is_dense && call->a.kind != GENERAL && d < min(j + width, rows.end); d++)
+        group.y[d] += times(call->alpha, times(diagonal_of(call, d), group.x[d]));
+}
+
+/* Netlib's trmv and trsv pass over a column whose weight is zero, so NaN or a zero pivot in it does no harm. */
+INLINE bool has_zero(const scalar *x, int count) {
+    bool found = false;
+    UNROLL
+    for (int i = 0; i < count; i++)
+        found |= x[i] == 0;
+    return found;
+}
+
+INLINE void multiply_columns(const level2_call *call, bool adds, bool dots, bool is_dense, range rows, range columns) {
+    bool skips_zeros = !is_dense && !dots && call->a.kind != GENERAL;
+    for (index_t j = columns.first; j < columns.end;) {
+        if (is_dense && j + WIDE_GROUP <= columns.end) {
+            multiply_group(call, WIDE_GROUP, adds, dots, true, j, rows);
+            j += WIDE_GROUP;
+        } else if (j + NARROW_GROUP <= columns.end && !(skips_zeros && has_zero(call->x.data + j, NARROW_GROUP))) {
+            multiply_group(call, NARROW_GROUP, adds, dots, is_dense, j, rows);
+            j += NARROW_GROUP;
+        } else {
+            if (!(skips_zeros && call->x.data[j] == 0))
+                multiply_group(call, 1, adds, dots, is_dense, j, rows);
+            j++;
+        }
+    }
+}
+
+static NOINLINE void multiply_structured(const level2_call *shared_call, range rows, range columns) {
+    const level2_call call = *shared_call; /* a copy cannot alias y, so it stays in registers */
+    if (is_mirrored(call.a))
+        multiply_columns(&call, true, true, false, rows, columns);
+    else if (is_transposed(call.a))
+        multiply_columns(&call, false, true, false, rows, columns);
+    else
+        multiply_columns(&call, true, false, false, rows, columns);
+}
+
+void multiply_vector(const level2_call *call, range rows, range columns) {
+    if (call->storage != FULL || call->a.kind != GENERAL)
+        multiply_structured(call, rows, columns);
+    else if (is_transposed(call->a))
+        multiply_columns(call, false, true, true, rows, columns);
+    else
+        multiply_columns(call, true, false, true, rows, columns);
+}
+
+/* Substitution among the unknowns of one group, in the order of solving. */
+INLINE void solve_diagonal_block(const level2_call *call, int width, bool by_dots, bool forwards, index_t j) {
+    scalar *x = call->x.data;
+    index_t reach = call->below + call->above;
+    UNROLL
+    for (int step = 0; step < width; step++) {
+        index_t p = forwards ? j + step : j + width - 1 - step;
+        if (!by_dots && x[p] == 0)
+            continue;
+        if (call->a.kind == TRIANGULAR)
+            x[p] /= diagonal_of(call, p);
+        UNROLL
+        for (int gap = 1; gap < width - step; gap++) {
+            index_t q = forwards ? p + gap : p - gap;
+            if (gap <= reach)
+                x[q] -= x[p] * conjugate_if(is_conjugated(call->a),
+                                            by_dots ? column_origin(call, q)[p] : column_origin(call, p)[q]);
+        }
+    }
+}
+
+INLINE void subtract_columns(const level2_call *call, int width, index_t j, range rows) {
+    column_group group = group_for(call, width, true, false);
+    group.y = call->x.data;
+    UNROLL
+    for (int c = 0; c < width; c++)
+        group.weights[c] = -call->x.data[j + c];
+    sweep_stored(call, &group, j, rows);
+}
+
+INLINE void solve_group(const level2_call *call, int width, bool by_dots, bool forwards, index_t j) {
+    range outside = call->a.stored == UPPER ? (range){0, j} : (range){j + width, call->n};
+    scalar *x = call->x.data;
+    if (by_dots) {
+        column_group group = group_for(call, width, false, true);
+        sweep_stored(call, &group, j, outside);
+        UNROLL
+        for (int c = 0; c < width; c++)
+            x[j + c] -= group.sums[c];
+    }
+    solve_diagonal_block(call, width, by_dots, forwards, j);
+    if (!by_dots && !has_zero(x + j, width))
+        subtract_columns(call, width, j, outside);
+    else if (!by_dots)
+        for (index_t c = j; c < j + width; c++)
+            if (x[c] != 0)
+                subtract_columns(call, 1, c, outside);
+}
+
+INLINE void solve_columns(const level2_call *call, bool by_dots, bool forwards) {
+    index_t n = call->n, done = 0;
+    for (; done + NARROW_GROUP <= n; done += NARROW_GROUP)
+        solve_group(call, NARROW_GROUP, by_dots, forwards, forwards ? done : n - done - NARROW_GROUP);
+    for (; done < n; done++)
+        solve_group(call, 1, by_dots, forwards, forwards ? done : n - done - 1);
+}
+
+void solve_vector(const level2_call *shared_call) {
+    const level2_call call = *shared_call;
+    bool forwards = visible_part(call.a) == LOWER;
+    if (is_transposed(call.a))
+        forwards ? solve_columns(&call, true, true) : solve_columns(&call, true, false);
+    else
+        forwards ? solve_columns(&call, false, true) : solve_columns(&call, false, false);
+}
+
+INLINE vec_pair add_two_multiples(const factor *f, vec x, vec y, vec z) {
+    return (vec_pair){x, add_product(f[1], z, add_product(f[0], x, y))};
+}
+
+/* As in netlib, a column whose weights are zero is left as it is, whatever the vectors hold. */
+void update_rank(const level2_call *shared_call, operation op, range rows, range columns) {
+    const level2_call call = *shared_call;
+    scalar *x = call.x.data, *y = call.y.data;
+    bool is_hermitian = IS_COMPLEX && op != OP_GER;
+    for (index_t j = columns.first; j < columns.end; j++) {
+        range own = intersect(rows, stored_rows(&call, j));
+        scalar *column = column_origin(&call, j);
+        if (is_hermitian)
+            column[j] = re(column[j]);
+        scalar x_weight = times(call.alpha, conjugate_if(call.conjugate_y ^ is_hermitian, y[j]));
+        factor weights[2] = {conjugating_factor(call.conjugate_x, x_weight)};
+        if (op != OP_SYR2 && y[j] != 0) {
+            map_into(length(own), add_multiple, weights, x + own.first, column + own.first);
+        } else if (op == OP_SYR2 && (x[j] != 0 || y[j] != 0)) {
+            weights[1] =
+                conjugating_factor(call.conjugate_y, conjugate(call.alpha * conjugate_if(call.conjugate_x, x[j])));
+            map(length(own),
+                (map_plan){add_two_multiples, weights, x + own.first, column + own.first, y + own.first, false});
+        }
+        if (is_hermitian)
+            column[j] = re(column[j]);
+    }
+}

@@ -1,0 +1,172 @@
+/* Multiplies a block tile by tile, with one instance of the micro-kernel for each tile shape. */
+#include "cpu/entries.h"
+#include "cpu/tile.h"
+
+/* `count` tiles of `rows` rows each, one below the other. */
+typedef void tile_run(const block_product *block, const scalar *a, const scalar *b, scalar *c, index_t rows,
+                      index_t count);
+
+/* A column is loaded whole before any of it is stored, because its vectors may overlap. */
+INLINE void write_tile(tile_shape shape, const block_product *block, vec result[TILE_COLUMNS][TILE_VECTORS], scalar *c,
+                       bool keeps_old) {
+    scalar alpha = block->alpha, beta = block->beta;
+    index_t ldc = block->ldc;
+    UNROLL
+    for (int j = 0; j < shape.columns; j++, c += ldc) {
+        UNROLL
+        for (int v = 0; v < vectors_in(shape); v++) {
+            result[j][v] = scale(alpha, result[j][v]);
+            if (keeps_old)
+                result[j][v] = add_scaled(beta, load_rows(shape, c, v), result[j][v]);
+        }
+        UNROLL
+        for (int v = 0; v < vectors_in(shape); v++)
+            store_rows(shape, c, v, result[j][v]);
+    }
+}
+
+/* Fetches this tile of C, and a slice of the columns of B that come after the present ones. */
+INLINE void prefetch_ahead(tile_shape shape, const block_product *block, const scalar *b, const scalar *c,
+                           range slice) {
+    UNROLL
+    for (int j = 0; j < shape.columns; j++) {
+        UNROLL
+        for (index_t i = 0; i < TILE_ROWS; i += CACHE_LINE / SCALAR_BYTES)
+            __builtin_prefetch(c + j * block->ldc + i, 1);
+        __builtin_prefetch(c + j * block->ldc + TILE_ROWS - 1, 1);
+    }
+    for (index_t l = slice.first; l < slice.end; l += CACHE_LINE / SCALAR_BYTES) {
+        UNROLL
+        for (int j = 0; j < shape.columns; j++)
+            __builtin_prefetch(b + (shape.columns + j) * block->ldb + l, 0, 2);
+    }
+}
+
+INLINE void run_tiles(tile_shape shape, const block_product *block, const scalar *a, const scalar *b, scalar *c,
+                      index_t count) {
+    bool prefetches = shape.vectors == TILE_VECTORS && block->prefetches;
+    index_t slice = prefetches && block->b_step == 1 ? round_up(block->k / count + 1, CACHE_LINE / SCALAR_BYTES) : 0;
+    for (index_t t = 0; t < count; t++, a += block->a_panel_step, c += TILE_ROWS) {
+        if (prefetches)
+            prefetch_ahead(shape, block, b, c, piece_of(block->k, slice, t));
+        vec result[TILE_COLUMNS][TILE_VECTORS];
+        multiply_tile(
+            shape, (tile_inputs){a, b, block->k, block->a_step, block->b_step, block->ldb, block->conjugate_b}, result);
+        if (block->beta == 0)
+            write_tile(shape, block, result, c, false);
+        else
+            write_tile(shape, block, result, c, true);
+    }
+}
+
+#if TILE_WIDTH / (1 + IS_COMPLEX) == 8
+#define EACH_WIDTH(f, v) f(v, 1) f(v, 2) f(v, 3) f(v, 4) f(v, 5) f(v, 6) f(v, 7) f(v, 8)
+#elif TILE_WIDTH / (1 + IS_COMPLEX) == 6
+#define EACH_WIDTH(f, v) f(v, 1) f(v, 2) f(v, 3) f(v, 4) f(v, 5) f(v, 6)
+#elif TILE_WIDTH / (1 + IS_COMPLEX) == 4
+#define EACH_WIDTH(f, v) f(v, 1) f(v, 2) f(v, 3) f(v, 4)
+#elif TILE_WIDTH / (1 + IS_COMPLEX) == 3
+#define EACH_WIDTH(f, v) f(v, 1) f(v, 2) f(v, 3)
+#else
+#define EACH_WIDTH(f, v) f(v, 1) f(v, 2)
+#endif
+#if TILE_VECTORS == 3
+#define EACH_SHAPE(f) EACH_WIDTH(f, 0) EACH_WIDTH(f, 1) EACH_WIDTH(f, 2) EACH_WIDTH(f, 3)
+#else
+#define EACH_SHAPE(f) EACH_WIDTH(f, 0) EACH_WIDTH(f, 1) EACH_WIDTH(f, 2)
+#endif
+
+#define INSTANCE(v, w)                                                                                                 \
+    static void tiles_##v##_##w(const block_product *block, const scalar *a, const scalar *b, scalar *c, index_t rows, \
+                                index_t count) {                                                                       \
+        run_tiles((tile_shape){v, w, rows}, block, a, b, c, (v) == TILE_VECTORS ? count : 1);                          \
+    }
+#define TABLE_ENTRY(v, w) [v][(w)-1] = tiles_##v##_##w,
+
+EACH_SHAPE(INSTANCE)
+static tile_run *const instances[TILE_VECTORS + 1][TILE_COLUMNS] = {EACH_SHAPE(TABLE_ENTRY)};
+
+INLINE tile_run *instance_for(index_t rows, index_t columns) {
+    return instances[rows < SPAN ? 0 : (size_t)(rows + SPAN - 1) / SPAN][columns - 1];
+}
+
+/* `rows` starts at a panel. */
+INLINE void multiply_strip(const block_product *block, range rows, range columns) {
+    index_t whole = (index_t)((size_t)length(rows) / TILE_ROWS), rest = length(rows) - whole * TILE_ROWS;
+    const scalar *a = block->a + (index_t)((size_t)rows.first / TILE_ROWS) * block->a_panel_step;
+    const scalar *b = block->b + columns.first * block->ldb;
+    scalar *c = block->c + rows.first + columns.first * block->ldc;
+    if (whole > 0)
+        instance_for(TILE_ROWS, length(columns))(block, a, b, c, TILE_ROWS, whole);
+    if (rest > 0)
+        instance_for(rest, length(columns))(block, a + whole * block->a_panel_step, b, c + whole * TILE_ROWS, rest, 1);
+}
+
+/* The rows of this column that belong to the stored triangle. */
+INLINE range stored_in_column(const block_product *block, index_t j) {
+    index_t diagonal = j - block->diagonal;
+    return block->stored == LOWER ? (range){clamp(diagonal, 0, block->m), block->m}
+                                  : (range){0, clamp(diagonal + 1, 0, block->m)};
+}
+
+/* A tile that the diagonal crosses goes through a buffer, with the same arithmetic as any other. */
+static void multiply_crossed_tile(const block_product *block, const block_product *buffered, range rows,
+                                  range columns) {
+    range needed = intersect(rows, stored_in_column(block, block->stored == LOWER ? columns.first : columns.end - 1));
+    const scalar *a = block->a + rows.first / TILE_ROWS * block->a_panel_step + (needed.first - rows.first);
+    if (length(needed) < SPAN && length(rows) >= SPAN) { /* a whole vector is quicker than part of one */
+        index_t first = min(needed.first, rows.end - SPAN);
+        a -= needed.first - first;
+        needed = (range){first, first + SPAN};
+    }
+    _Alignas(VECTOR_BYTES) scalar buffer[TILE_COLUMNS + 1][TILE_ROWS];
+    instance_for(length(needed), length(columns))(buffered, a, block->b + columns.first * block->ldb, buffer[0],
+                                                  length(needed), 1);
+    for (index_t j = columns.first; j < columns.end; j++) {
+        range own = intersect(needed, stored_in_column(block, j));
+        scalar *c = block->c + j * block->ldc;
+        index_t diagonal = j - block->diagonal;
+        bool has_diagonal = IS_COMPLEX && block->real_diagonal && own.first <= diagonal && diagonal < own.end;
+        if (has_diagonal)
+            c[diagonal] = re(c[diagonal]);
+        for (index_t i = own.first; i < own.end; i += SPAN) {
+            vec value = load_some(buffer[j - columns.first] + (i - needed.first), own.end - i);
+            if (block->beta != 0)
+                value = add_scaled(block->beta, load_some(c + i, own.end - i), value);
+            store_some(c + i, own.end - i, value);
+        }
+        if (has_diagonal)
+            c[diagonal] = re(c[diagonal]);
+    }
+}
+
+static NOINLINE void multiply_triangle(const block_product *block) {
+    block_product buffered = *block;
+    buffered.beta = 0, buffered.ldc = TILE_ROWS, buffered.prefetches = false;
+    for (index_t j = 0; j < block->n; j += TILE_COLUMNS) {
+        range columns = {j, min(block->n, j + TILE_COLUMNS)};
+        range band = {clamp(columns.first - block->diagonal, 0, block->m),
+                      clamp(columns.end - block->diagonal, 0, block->m)};
+        range crossed = length(band) == 0
+                            ? band
+                            : (range){band.first / TILE_ROWS * TILE_ROWS, min(block->m, round_up(band.end, TILE_ROWS))};
+        range plain = block->stored == LOWER ? (range){crossed.end, block->m} : (range){0, crossed.first};
+        for (index_t i = crossed.first; i < crossed.end; i += TILE_ROWS)
+            multiply_crossed_tile(block, &buffered, (range){i, min(crossed.end, i + TILE_ROWS)}, columns);
+        if (length(plain) > 0)
+            multiply_strip(block, plain, columns);
+    }
+}
+
+void multiply_block(const block_product *block) {
+    if (UNLIKELY(block->stored != WHOLE)) {
+        multiply_triangle(block);
+        return;
+    }
+    /* The last two strips share their columns evenly: a very narrow tile has too few sums to hide their latency. */
+    for (index_t j = 0, width; j < block->n; j += width) {
+        index_t left = block->n - j;
+        width = left <= TILE_COLUMNS ? left : min(TILE_COLUMNS, (left + 1) / 2);
+        multiply_strip(block, (range){0, block->m}, (range){j, j + width});
+    }
+}

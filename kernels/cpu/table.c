@@ -1,0 +1,28 @@
+#include "cpu/entries.h"
+
+const kernel_set JOIN(ISA, _kernels) = {
+    .tile_rows = TILE_ROWS,
+    .tile_columns = TILE_COLUMNS,
+    .vector_bytes = VECTOR_BYTES,
+    .axpy = axpy,
+    .axpby = axpby,
+    .scal = scal,
+    .real_scal = real_scal,
+    .copy = copy,
+    .swap = swap,
+    .rotate = rotate,
+    .dot = dot,
+    .wide_dot = wide_dot,
+    .asum = asum,
+    .sum_squares = sum_squares,
+    .find_largest = find_largest,
+    .magnitude = magnitude,
+    .multiply_vector = multiply_vector,
+    .solve_vector = solve_vector,
+    .update_rank = update_rank,
+    .copy_block = copy_block,
+    .pack_panels = pack_panels,
+    .multiply_block = multiply_block,
+    .apply_triangle = apply_triangle,
+    .factor_lu_panel = factor_lu_panel,
+};

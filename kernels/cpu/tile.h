@@ -1,0 +1,72 @@
+/* The micro-kernel under all of level 3: a tile of A B, held in registers. */
+#pragma once
+
+#include "cpu/simd.h"
+
+/* `vectors` and `columns` are constants. Zero vectors stands for fewer rows than one vector holds. Otherwise the
+ * last vector ends at the last row, and overlaps the one before if it must: nothing outside A is read or computed. */
+typedef struct {
+    int vectors, columns;
+    index_t rows;
+} tile_shape;
+
+INLINE int vectors_in(tile_shape shape) { return shape.vectors ? shape.vectors : 1; }
+
+INLINE index_t row_of(tile_shape shape, int v) {
+    return v > 0 && v == shape.vectors - 1 ? shape.rows - SPAN : v * (index_t)SPAN;
+}
+
+INLINE vec load_rows(tile_shape shape, const scalar *column, int v) {
+    return shape.vectors ? load(column + row_of(shape, v)) : load_few(column, shape.rows);
+}
+
+INLINE void store_rows(tile_shape shape, scalar *column, int v, vec value) {
+    if (shape.vectors)
+        store(column + row_of(shape, v), value);
+    else
+        store_few(column, shape.rows, value);
+}
+
+typedef struct {
+    const scalar *a, *b;
+    index_t k, a_step, b_step, ldb;
+    bool conjugate_b;
+} tile_inputs;
+
+/* A complex column of B is treated as two real ones, and their two results are combined after the loop. */
+INLINE void multiply_tile(tile_shape shape, tile_inputs in, vec result[TILE_COLUMNS][TILE_VECTORS]) {
+    vec sums[TILE_WIDTH][TILE_VECTORS];
+    const real *b_columns[TILE_COLUMNS];
+    UNROLL
+    for (int j = 0; j < shape.columns * PARTS; j++) {
+        b_columns[j / PARTS] = (const real *)(in.b + j / PARTS * in.ldb);
+        UNROLL
+        for (int v = 0; v < vectors_in(shape); v++)
+            sums[j][v] = splat(0);
+    }
+    const scalar *a = in.a;
+    index_t row = 0;
+    UNROLL_TWICE
+    for (index_t left = in.k; left > 0; left--, a += in.a_step, row += in.b_step * PARTS) {
+        vec a_column[TILE_VECTORS];
+        UNROLL
+        for (int v = 0; v < vectors_in(shape); v++)
+            a_column[v] = load_rows(shape, a, v);
+        UNROLL
+        for (int j = 0; j < shape.columns * PARTS; j++) {
+            vec b = splat(b_columns[j / PARTS][row + j % PARTS]);
+            UNROLL
+            for (int v = 0; v < vectors_in(shape); v++)
+                sums[j][v] = multiply_add(a_column[v], b, sums[j][v]);
+        }
+    }
+    vec signs = negate_odd(splat(in.conjugate_b ? 1 : -1));
+    UNROLL
+    for (int j = 0; j < shape.columns; j++) {
+        UNROLL
+        for (int v = 0; v < vectors_in(shape); v++) {
+            vec first = sums[j * PARTS][v], second = sums[j * PARTS + PARTS - 1][v];
+            result[j][v] = IS_COMPLEX ? multiply_add(signs, swap_parts(second), first) : first;
+        }
+    }
+}

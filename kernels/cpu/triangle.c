@@ -1,0 +1,101 @@
+/* trmm and trsm for a small triangle. Every case becomes X U with an upper triangular U, on a strip of X that has
+ * one right-hand side in each lane. A lower triangle is an upper one walked backwards. */
+#include "cpu/entries.h"
+#include "cpu/tile.h"
+
+typedef struct {
+    scalar *x;
+    const scalar *u;
+    index_t order, x_step, u_step, ldu;
+    scalar alpha;
+    bool conjugated, has_unit_diagonal;
+} strip;
+
+INLINE scalar u_at(const strip *s, index_t l, index_t j) {
+    return conjugate_if(IS_COMPLEX && s->conjugated, s->u[l * s->u_step + j * s->ldu]);
+}
+
+/* Columns j and on, times the part of U above their diagonal block. */
+INLINE void multiply_earlier(tile_shape shape, const strip *s, index_t j, vec result[TILE_COLUMNS][TILE_VECTORS]) {
+    multiply_tile(shape, (tile_inputs){s->x, s->u + j * s->ldu, j, s->x_step, s->u_step, s->ldu, s->conjugated},
+                  result);
+}
+
+INLINE void solve_columns(tile_shape shape, const strip *s, index_t j) {
+    vec known[TILE_COLUMNS][TILE_VECTORS];
+    multiply_earlier(shape, s, j, known);
+    UNROLL
+    for (int c = 0; c < shape.columns; c++) {
+        scalar *column = s->x + (j + c) * s->x_step;
+        UNROLL
+        for (int v = 0; v < shape.vectors; v++) {
+            vec x = scale(s->alpha, load_rows(shape, column, v)) - known[c][v];
+            if (!s->has_unit_diagonal)
+                x = divide_by(x, u_at(s, j + c, j + c));
+            store_rows(shape, column, v, x);
+            UNROLL
+            for (int later = c + 1; later < shape.columns; later++)
+                known[later][v] = add_product(factor_of(u_at(s, j + c, j + later)), x, known[later][v]);
+        }
+    }
+}
+
+INLINE void multiply_columns(tile_shape shape, const strip *s, index_t j) {
+    vec sums[TILE_COLUMNS][TILE_VECTORS];
+    multiply_earlier(shape, s, j, sums);
+    UNROLL
+    for (int c = 0; c < shape.columns; c++) {
+        scalar *column = s->x + (j + c) * s->x_step;
+        UNROLL
+        for (int v = 0; v < shape.vectors; v++) {
+            vec x = load_rows(shape, column, v);
+            UNROLL
+            for (int later = c + 1; later < shape.columns; later++)
+                sums[later][v] = add_product(factor_of(u_at(s, j + c, j + later)), x, sums[later][v]);
+            x = s->has_unit_diagonal ? x + sums[c][v] : add_product(factor_of(u_at(s, j + c, j + c)), x, sums[c][v]);
+            store_rows(shape, column, v, scale(s->alpha, x));
+        }
+    }
+}
+
+/* The odd columns come first, where the sums are shortest. A product runs backwards, so that its inputs survive. */
+INLINE void apply_to_strip(int vectors, const strip *s, operation op) {
+    tile_shape single = {vectors, 1, vectors * (index_t)SPAN}, whole = {vectors, TILE_COLUMNS, vectors * (index_t)SPAN};
+    index_t odd = s->order % TILE_COLUMNS;
+    if (op == OP_TRSM) {
+        for (index_t j = 0; j < odd; j++)
+            solve_columns(single, s, j);
+        for (index_t j = odd; j < s->order; j += TILE_COLUMNS)
+            solve_columns(whole, s, j);
+    } else {
+        for (index_t j = s->order - TILE_COLUMNS; j >= odd; j -= TILE_COLUMNS)
+            multiply_columns(whole, s, j);
+        for (index_t j = odd - 1; j >= 0; j--)
+            multiply_columns(single, s, j);
+    }
+}
+
+static NOINLINE void apply_to_whole_strip(strip s, operation op) { apply_to_strip(TILE_VECTORS, &s, op); }
+static NOINLINE void apply_to_narrow_strip(strip s, operation op) { apply_to_strip(1, &s, op); }
+
+void apply_triangle(const triangular_call *call, operation op) {
+    _Alignas(CACHE_LINE) scalar buffer[MAX_TRIANGLE * TILE_ROWS];
+    bool is_left = call->side == LEFT;
+    matrix u = is_left ? transposed(call->a) : call->a, x = is_left ? transposed(call->b) : call->b;
+    index_t order = triangle_order(call), sides = side_count(call);
+    index_t direction = visible_part(u) == UPPER ? 1 : -1, start = direction > 0 ? 0 : order - 1;
+    strip s = {buffer + start * TILE_ROWS, at(u, start, start),        order,       direction * TILE_ROWS,
+               direction * row_step(u),    direction * column_step(u), call->alpha, is_conjugated(u),
+               u.kind == UNIT_TRIANGULAR};
+
+    for (index_t first = 0; first < sides; first += TILE_ROWS) {
+        index_t rows = min(TILE_ROWS, sides - first);
+        matrix source = block_at(x, first, 0), solved = general(buffer, TILE_ROWS);
+        if (rows < TILE_ROWS) /* idle lanes hold NaN, which raises no exception */
+            memset(buffer, 0xff, (size_t)order * TILE_ROWS * sizeof *buffer);
+        copy_block(rows, order, &source, buffer, TILE_ROWS);
+        (rows > SPAN ? apply_to_whole_strip : apply_to_narrow_strip)(s, op);
+        solved.trans = x.trans;
+        copy_block(is_left ? order : rows, is_left ? rows : order, &solved, source.data, x.ld);
+    }
+}

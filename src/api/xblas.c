@@ -1,0 +1,107 @@
+/* Exports the functions of xblas.h, and openblas_set_num_threads, openblas_get_num_threads,
+ * openblas_set_num_threads_ and openblas_get_num_threads_. */
+#include "backends/cpu/tuning.h"
+#include "backends/offload/offloader.h"
+#include "dispatch/dispatch.h"
+#include "dispatch/profile.h"
+#include "runtime/host.h"
+
+#include <string.h>
+#include <xblas/cblas.h>
+#include <xblas/xblas.h>
+
+static xblas_status changed(void) {
+    reset_routes();
+    return XBLAS_OK;
+}
+
+EXPORT const char *xblas_status_message(xblas_status status) {
+    switch (status) {
+    case XBLAS_OK: return "no error";
+    case XBLAS_BAD_VALUE: return "not a value that this setting takes";
+    case XBLAS_UNAVAILABLE: return "that back end cannot start on this machine";
+    case XBLAS_TOO_LATE: return "this setting is already in use and can no longer change";
+    case XBLAS_OUT_OF_MEMORY: return "out of memory";
+    }
+    return "unknown status";
+}
+
+EXPORT const char *xblas_version(void) { return XBLAS_VERSION; }
+
+EXPORT const char *xblas_backend_problem(const char *name) {
+    int id = find_name(name, backend_names, BACKEND_COUNT);
+    if (id < 0)
+        return "there is no back end of that name";
+    const char *reason = NULL;
+    return id == AUTO || start_backend((backend_id)id, &reason) ? NULL : reason;
+}
+
+EXPORT xblas_status xblas_set_backend(const char *name) {
+    int id = find_name(name, backend_names, BACKEND_COUNT);
+    if (id < 0)
+        return XBLAS_BAD_VALUE;
+    if (xblas_backend_problem(name))
+        return XBLAS_UNAVAILABLE;
+    settings()->backend = (backend_id)id;
+    return changed();
+}
+
+EXPORT const char *xblas_get_backend(void) { return backend_names[settings()->backend]; }
+
+EXPORT const char *xblas_last_backend(void) { return last_backend == AUTO ? NULL : backend_names[last_backend]; }
+
+EXPORT xblas_status xblas_set_num_threads(int threads) {
+    if (threads < 0)
+        return XBLAS_BAD_VALUE;
+    settings()->threads = (int)min(threads ? threads : usable_cores(), MAX_THREADS);
+    host_share_thread_count();
+    return changed();
+}
+
+EXPORT int xblas_get_num_threads(void) { return (int)min(settings()->threads, host_thread_limit()); }
+
+EXPORT xblas_status xblas_set_isa(const char *name) {
+    int cap = find_name(name, isa_names, ISA_COUNT);
+    if (cap < 0)
+        return XBLAS_BAD_VALUE;
+    settings()->isa_cap = (isa)cap;
+    choose_isa();
+    return changed();
+}
+
+EXPORT const char *xblas_get_isa(void) { return isa_names[widest_isa(settings()->isa_cap)]; }
+
+EXPORT xblas_status xblas_set_host_library(const char *path) {
+    if (host_is_open())
+        return XBLAS_TOO_LATE;
+    return set_text(&settings()->host_library, path) ? XBLAS_OK : XBLAS_OUT_OF_MEMORY;
+}
+
+EXPORT xblas_status xblas_set_device(int number) {
+    if (number < 0)
+        return XBLAS_BAD_VALUE;
+    if (any_offloader_started() && number != settings()->device)
+        return XBLAS_TOO_LATE;
+    settings()->device = number;
+    return XBLAS_OK;
+}
+
+EXPORT xblas_status xblas_set_device_memory(size_t bytes) {
+    settings()->device_memory = bytes;
+    return XBLAS_OK;
+}
+
+EXPORT xblas_status xblas_set_profile(const char *target) {
+    bool is_off = !target || strcmp(target, "0") == 0;
+    return set_text(&settings()->profile, is_off ? NULL : target) ? changed() : XBLAS_OUT_OF_MEMORY;
+}
+
+EXPORT int64_t xblas_call_count(const char *routine, const char *backend_name) {
+    int id = backend_name ? find_name(backend_name, backend_names, BACKEND_COUNT) : AUTO;
+    return id < 0 ? 0 : profile_calls(routine, (backend_id)id);
+}
+
+EXPORT void openblas_set_num_threads(int threads) { xblas_set_num_threads((int)max(threads, 0)); }
+EXPORT int openblas_get_num_threads(void) { return xblas_get_num_threads(); }
+EXPORT void openblas_set_num_threads_(const int *threads) { openblas_set_num_threads(*threads); }
+EXPORT int openblas_get_num_threads_(void) { return xblas_get_num_threads(); }

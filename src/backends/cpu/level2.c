@@ -1,0 +1,212 @@
+/* Level 2. Strided vectors are copied to adjacent storage, and large matrices are cut at points that depend on
+ * their shape alone. */
+#include "backends/cpu/cpu.h"
+#include "runtime/pool.h"
+#include "runtime/scratch.h"
+
+#include <string.h>
+
+enum {
+    PIECE = 96 * KIB / sizeof(scalar), /* of the matrix */
+    MAX_PIECES = 64,
+    MAX_PRIVATE_SUMS = 16,
+    LONG_RUN = 2 * KIB / sizeof(scalar), /* of a column: shorter runs defeat the hardware's prefetching */
+    CUT_MULTIPLE = 8,
+};
+
+INLINE index_t stored_count(const level2_call *call) {
+    index_t count = call->n * min(call->m, call->below + call->above + 1);
+    return call->a.stored != WHOLE && call->storage != BAND ? count / 2 : count;
+}
+
+/* A power of two, which most thread counts divide. */
+static index_t piece_count(const level2_call *call, index_t most) {
+    index_t pieces = 1;
+    while (2 * pieces <= most && 2 * pieces * PIECE <= stored_count(call))
+        pieces *= 2;
+    return pieces;
+}
+
+/* Cuts [0, total) so that the pieces hold equal shares of the matrix. In a triangle they widen towards its tip. */
+static index_t cut(const level2_call *call, bool cuts_rows, index_t pieces, index_t number) {
+    index_t total = cuts_rows ? call->m : call->n;
+    double share = (double)number / (double)pieces;
+    if (call->a.stored != WHOLE && call->storage != BAND)
+        share = (call->a.stored == UPPER) != cuts_rows ? sqrt(share) : 1 - sqrt(1 - share);
+    return min(total, round_up((index_t)(share * (double)total), CUT_MULTIPLE));
+}
+
+typedef struct {
+    level2_call call;
+    operation op;
+    index_t pieces;
+    bool cuts_rows;
+    scalar *private_sums; /* a y for each piece, where pieces would otherwise add to the same elements */
+} level2_job;
+
+typedef struct {
+    range rows, columns;
+} block;
+
+static block block_of(const level2_job *job, index_t number) {
+    const level2_call *call = &job->call;
+    range own = {cut(call, job->cuts_rows, job->pieces, number), cut(call, job->cuts_rows, job->pieces, number + 1)};
+    if (job->cuts_rows)
+        return (block){own, {max(0, own.first - call->below), min(call->n, own.end + call->above)}};
+    return (block){{min(call->m, max(0, own.first - call->above)), min(call->m, own.end + call->below)}, own};
+}
+
+/* The elements of y that a piece adds to. */
+static range outputs_of(const level2_job *job, block own) {
+    return is_transposed(job->call.a) ? own.columns : own.rows;
+}
+
+static void multiply_piece(void *context, index_t number, int worker) {
+    (void)worker;
+    const level2_job *job = context;
+    level2_call call = job->call;
+    block own = block_of(job, number);
+    if (job->private_sums) {
+        range outputs = outputs_of(job, own);
+        call.y.data = job->private_sums + number * round_up(y_length(&call), CACHE_LINE);
+        memset(call.y.data + outputs.first, 0, (size_t)max(0, length(outputs)) * sizeof(scalar));
+    }
+    kernels()->multiply_vector(&call, own.rows, own.columns);
+}
+
+static NOINLINE void multiply_large(const level2_call *call) {
+    level2_job job = {.call = *call};
+    bool by_dots = is_transposed(call->a);
+    index_t y_pieces = y_length(call) / (by_dots ? CUT_MULTIPLE : 4 * LONG_RUN);
+    bool cuts_y = !is_mirrored(call->a) && y_pieces >= piece_count(call, MAX_PRIVATE_SUMS);
+    job.cuts_rows = cuts_y != by_dots;
+    job.pieces = piece_count(call, cuts_y ? min(y_pieces, MAX_PIECES) : min(MAX_PRIVATE_SUMS, x_length(call) / 32));
+    index_t stride = round_up(y_length(call), CACHE_LINE);
+    if (!cuts_y && job.pieces > 1 && !(job.private_sums = scratch_take(job.pieces * stride * SCALAR_BYTES)))
+        job.pieces = 1;
+    parallel_for(width_for(streaming_nanoseconds(stored_count(call))), job.pieces, multiply_piece, &job);
+    for (index_t number = 0; job.private_sums && number < job.pieces; number++) {
+        range outputs = outputs_of(&job, block_of(&job, number));
+        vector sums = {job.private_sums + number * stride + outputs.first, 1};
+        if (length(outputs) > 0)
+            kernels()->axpby(&(update_call){length(outputs), sums, tail_of(call->y, outputs.first), 1, 1});
+    }
+    scratch_release(job.private_sums);
+}
+
+/* For unit increments. */
+INLINE void multiply(const level2_call *call) {
+    const kernel_set *set = kernels();
+    if (call->beta != 1)
+        set->axpby(&(update_call){y_length(call), call->y, call->y, 0, call->beta});
+    if (UNLIKELY(call->alpha == 0))
+        return;
+    if (LIKELY(call->m * call->n < 2 * (index_t)PIECE))
+        set->multiply_vector(call, (range){0, call->m}, (range){0, call->n});
+    else
+        multiply_large(call);
+}
+
+static void scatter(index_t n, const scalar *from, vector to) {
+    for (index_t i = 0; i < n; i++)
+        *item(to, i) = from[i];
+}
+
+static NOINLINE outcome multiply_strided(const level2_call *call) {
+    index_t x_room = call->x.inc == 1 || call->alpha == 0 ? 0 : x_length(call),
+            y_room = call->y.inc == 1 ? 0 : y_length(call);
+    stack_room room;
+    scalar *copies = room_or_scratch(&room, (x_room + y_room) * SCALAR_BYTES);
+    if (!copies)
+        return run_plainly(is_mirrored(call->a) ? OP_SYMV : OP_GEMV, call);
+    level2_call adjacent = *call;
+    if (x_room)
+        adjacent.x = (vector){gather(x_room, call->x, copies + y_room), 1};
+    if (y_room)
+        adjacent.y = (vector){call->beta == 0 ? copies : gather(y_room, call->y, copies), 1};
+    multiply(&adjacent);
+    scatter(y_room, copies, call->y);
+    release_unless_room(&room, copies);
+    return DONE;
+}
+
+outcome cpu_gemv(const backend *self, const void *record) {
+    (void)self;
+    const level2_call *call = record;
+    if (UNLIKELY(call->x.inc != 1 || call->y.inc != 1))
+        return multiply_strided(call);
+    multiply(call);
+    return DONE;
+}
+
+outcome cpu_trmv(const backend *self, const void *record) {
+    (void)self;
+    level2_call call = *(const level2_call *)record;
+    stack_room room;
+    scalar *copies = room_or_scratch(&room, 2 * call.n * SCALAR_BYTES);
+    if (!copies)
+        return run_plainly(OP_TRMV, record);
+    vector x = call.x;
+    call.x = (vector){gather(call.n, x, copies), 1};
+    call.y = x.inc == 1 ? x : (vector){copies + call.n, 1};
+    call.alpha = 1, call.beta = 0;
+    multiply(&call);
+    if (x.inc != 1)
+        scatter(call.n, call.y.data, x);
+    release_unless_room(&room, copies);
+    return DONE;
+}
+
+static NOINLINE outcome solve_strided(const level2_call *call) {
+    stack_room room;
+    scalar *copy = room_or_scratch(&room, call->n * SCALAR_BYTES);
+    if (!copy)
+        return run_plainly(OP_TRSV, call);
+    level2_call adjacent = *call;
+    adjacent.x = (vector){gather(call->n, call->x, copy), 1};
+    kernels()->solve_vector(&adjacent);
+    scatter(call->n, copy, call->x);
+    release_unless_room(&room, copy);
+    return DONE;
+}
+
+outcome cpu_trsv(const backend *self, const void *record) {
+    (void)self;
+    const level2_call *call = record;
+    if (call->x.inc != 1)
+        return solve_strided(call);
+    kernels()->solve_vector(call);
+    return DONE;
+}
+
+static void update_piece(void *context, index_t number, int worker) {
+    (void)worker;
+    const level2_job *job = context;
+    block own = block_of(job, number);
+    if (length(own.rows) > 0)
+        kernels()->update_rank(&job->call, job->op, own.rows, own.columns);
+}
+
+static outcome update(operation op, const level2_call *call) {
+    index_t x_room = call->x.inc == 1 ? 0 : call->m, y_room = call->y.inc == 1 ? 0 : call->n;
+    stack_room room;
+    scalar *copies = room_or_scratch(&room, (x_room + y_room) * SCALAR_BYTES);
+    if (!copies)
+        return run_plainly(op, call);
+    level2_job job = {*call, op, piece_count(call, MAX_PIECES),
+                      .cuts_rows = op == OP_GER && call->m > call->n * LONG_RUN};
+    if (x_room)
+        job.call.x = (vector){gather(x_room, call->x, copies), 1};
+    if (y_room)
+        job.call.y = (vector){gather(y_room, call->y, copies + x_room), 1};
+    if (job.pieces == 1)
+        kernels()->update_rank(&job.call, op, (range){0, call->m}, (range){0, call->n});
+    else
+        parallel_for(width_for(streaming_nanoseconds(2 * stored_count(call))), job.pieces, update_piece, &job);
+    release_unless_room(&room, copies);
+    return DONE;
+}
+
+outcome cpu_ger(const backend *self, const void *record) { return (void)self, update(OP_GER, record); }
+outcome cpu_syr(const backend *self, const void *record) { return (void)self, update(OP_SYR, record); }
+outcome cpu_syr2(const backend *self, const void *record) { return (void)self, update(OP_SYR2, record); }

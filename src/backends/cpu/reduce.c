@@ -1,0 +1,126 @@
+/* Level-1 routines that reduce vectors to a number. Long vectors are cut at points that depend on n alone. */
+#include "backends/cpu/cpu.h"
+#include "runtime/pool.h"
+
+enum {
+    PIECE = 32 * KIB / sizeof(scalar),
+    MAX_PIECES = 128,
+    GATHERED = 2 * KIB / sizeof(scalar),
+};
+
+/* The reduction of part of a vector: a sum, or for iamax the largest abs1 and its position. */
+typedef struct {
+    REAL_OR_COMPLEX(double, double _Complex) value;
+    index_t position;
+} partial;
+
+INLINE partial reduce_adjacent(operation op, const reduce_call *call, index_t first, index_t n, const scalar *x,
+                               const scalar *y) {
+    const kernel_set *set = kernels();
+    switch (op) {
+    case OP_DOT: return (partial){.value = set->dot(n, x, y, call->conjugate_x)};
+    case OP_WIDE_DOT: return (partial){.value = set->wide_dot(n, x, y)};
+    case OP_NRM2: return (partial){.value = set->sum_squares(n, x)};
+    case OP_ASUM: return (partial){.value = set->asum(n, x)};
+    default: {
+        index_t position = set->find_largest(n, x);
+        return (partial){isnan(abs1(x[position])) ? -1 : abs1(x[position]), first + position};
+    }
+    }
+}
+
+static partial join(operation op, partial earlier, partial later) {
+    if (op == OP_IAMAX)
+        return __real__ later.value > __real__ earlier.value ? later : earlier;
+    return (partial){.value = earlier.value + later.value};
+}
+
+static partial reduce_piece(operation op, const reduce_call *call, range piece) {
+    if (call->x.inc == 1 && call->y.inc == 1)
+        return reduce_adjacent(op, call, piece.first, length(piece), call->x.data + piece.first,
+                               call->y.data + piece.first);
+    scalar x_room[GATHERED], y_room[GATHERED];
+    partial total = {op == OP_IAMAX ? -1 : 0, piece.first};
+    for (index_t first = piece.first; first < piece.end; first += GATHERED) {
+        index_t n = min(GATHERED, piece.end - first);
+        vector x = tail_of(call->x, first), y = tail_of(call->y, first);
+        bool reads_y = op == OP_DOT || op == OP_WIDE_DOT;
+        total = join(op, total,
+                     reduce_adjacent(op, call, first, n, x.inc == 1 ? x.data : gather(n, x, x_room),
+                                     y.inc == 1 || !reads_y ? y.data : gather(n, y, y_room)));
+    }
+    return total;
+}
+
+typedef struct {
+    operation op;
+    reduce_call call;
+    index_t piece_length;
+    partial partials[MAX_PIECES];
+} reduce_job;
+
+static void reduce_chunk(void *context, index_t chunk, int worker) {
+    (void)worker;
+    reduce_job *job = context;
+    job->partials[chunk] = reduce_piece(job->op, &job->call, piece_of(job->call.n, job->piece_length, chunk));
+}
+
+static NOINLINE partial reduce_long(operation op, const reduce_call *call) {
+    if (call->n <= PIECE)
+        return reduce_piece(op, call, (range){0, call->n});
+    index_t pieces = 2;
+    while (pieces < MAX_PIECES && 2 * pieces * PIECE <= call->n)
+        pieces *= 2;
+    reduce_job job;
+    job.op = op, job.call = *call, job.piece_length = round_up(divide_up(call->n, pieces), CACHE_LINE);
+    pieces = divide_up(call->n, job.piece_length);
+    index_t passes = call->x.inc != 1 || call->y.inc != 1 ? 4 : 1;
+    parallel_for(width_for(streaming_nanoseconds(passes * call->n)), pieces, reduce_chunk, &job);
+    for (index_t i = 1; i < pieces; i++)
+        job.partials[0] = join(op, job.partials[0], job.partials[i]);
+    return job.partials[0];
+}
+
+INLINE partial reduce(operation op, const reduce_call *call) {
+    if (LIKELY(call->n <= PIECE && call->x.inc == 1 && call->y.inc == 1))
+        return reduce_adjacent(op, call, 0, call->n, call->x.data, call->y.data);
+    return reduce_long(op, call);
+}
+
+outcome cpu_dot(const backend *self, const void *record) {
+    const reduce_call *call = record;
+    call->result->dot = (scalar)reduce(OP_DOT, call).value;
+    return (void)self, DONE;
+}
+
+outcome cpu_wide_dot(const backend *self, const void *record) {
+    const reduce_call *call = record;
+    call->result->wide_dot = __real__ reduce(OP_WIDE_DOT, call).value;
+    return (void)self, DONE;
+}
+
+outcome cpu_asum(const backend *self, const void *record) {
+    const reduce_call *call = record;
+    call->result->norm = (real)(__real__ reduce(OP_ASUM, call).value);
+    return (void)self, DONE;
+}
+
+/* One fast pass. The sum stands if no element can have been clamped from above, and those raised from below are
+ * lost in its rounding. Otherwise the plain loop does it again in a wider type. */
+outcome cpu_nrm2(const backend *self, const void *record) {
+    (void)self;
+    const reduce_call *call = record;
+    const double least_per_element = (double)SMALLEST_SQUARED * SMALLEST_SQUARED / REAL_EPSILON * 64;
+    double sum = __real__ reduce(OP_NRM2, call).value;
+    if (UNLIKELY(sum >= (double)LARGEST_SQUARED * LARGEST_SQUARED || sum < least_per_element * (double)call->n))
+        return run_plainly(OP_NRM2, call);
+    call->result->norm = (real)sqrt(sum);
+    return DONE;
+}
+
+/* In netlib's loop no comparison with NaN succeeds, so NaN wins in first place and nowhere else. */
+outcome cpu_iamax(const backend *self, const void *record) {
+    const reduce_call *call = record;
+    call->result->position = isnan(abs1(*call->x.data)) ? 0 : reduce(OP_IAMAX, call).position;
+    return (void)self, DONE;
+}

@@ -1,0 +1,96 @@
+/* trmm and trsm, by recursion onto gemm. */
+#include "backends/cpu/cpu.h"
+#include "runtime/pool.h"
+#include "runtime/scratch.h"
+
+enum { SPLIT_MULTIPLE = 24, COPY_FROM_SIDES = 48, SIDES_PER_TASK = 96 };
+
+static void multiply_on(const backend *level3, product_call step) { run_step(level3, OP_GEMM, &step); }
+
+void continue_triangular(const backend *level3, operation op, const triangular_call *call, index_t done) {
+    triangle_halves parts = split_after(op, call, done);
+    triangular_call rest = only_order(call, parts.late);
+    if (op == OP_TRSM && done > 0) {
+        multiply_on(level3, contribution(call, parts.early, parts.late, -1, call->alpha));
+        rest.alpha = 1;
+    }
+    run_step(level3, op, &rest);
+}
+
+void split_triangular(const backend *level3, operation op, const triangular_call *call) {
+    index_t order = triangle_order(call);
+    index_t half = order > 2 * (index_t)SPLIT_MULTIPLE
+                       ? (order / 2 + SPLIT_MULTIPLE / 2) / SPLIT_MULTIPLE * SPLIT_MULTIPLE
+                       : order / 2;
+    triangle_halves parts = split_after(op, call, half);
+    triangular_call early = only_order(call, parts.early);
+    run_step(level3, op, &early);
+    if (op == OP_TRMM)
+        multiply_on(level3, contribution(call, parts.late, parts.early, call->alpha, 1));
+    continue_triangular(level3, op, call, half);
+}
+
+typedef struct {
+    triangular_call call;
+    operation op;
+    index_t task_sides;
+} leaf_job;
+
+static void leaf_task(void *context, index_t task, int worker) {
+    (void)worker;
+    const leaf_job *job = context;
+    triangular_call part = only_sides(&job->call, piece_of(side_count(&job->call), job->task_sides, task));
+    kernels()->apply_triangle(&part, job->op);
+}
+
+/* A triangle that is read many times is worth gathering from its far-apart columns. NULL if it stays where it is. */
+static scalar *gather_triangle(matrix *a, index_t order) {
+    index_t ld = order | 8;
+    scalar *copy = a->ld > 4 * order ? scratch_take(ld * order * SCALAR_BYTES) : NULL;
+    if (!copy)
+        return NULL;
+    for (index_t j = 0; j < order; j++) {
+        range rows = rows_in(a->stored, order, j);
+        gather(length(rows), (vector){a->data + rows.first + j * a->ld, 1}, copy + rows.first + j * ld);
+    }
+    a->data = copy, a->ld = ld;
+    return copy;
+}
+
+static NOINLINE void apply_leaf(operation op, const triangular_call *call, index_t order, index_t sides) {
+    leaf_job job = {.call = *call, .op = op};
+    scalar *copy = sides >= COPY_FROM_SIDES ? gather_triangle(&job.call.a, order) : NULL;
+    int width = width_for(arithmetic_nanoseconds(sides * order * (order / 2 + 16)));
+    job.task_sides =
+        round_up(divide_up(sides, round_up(divide_up(sides, SIDES_PER_TASK), width)), kernels()->tile_rows);
+    parallel_for(width, divide_up(sides, job.task_sides), leaf_task, &job);
+    scratch_release(copy);
+}
+
+/* Level 2 is the better way for a single right-hand side. Its untransposed forms pass over zeros, as netlib's
+ * level 3 does too. */
+static void apply_to_vector(operation op, const triangular_call *call) {
+    matrix a = call->side == LEFT ? call->a : transposed(call->a);
+    index_t n = triangle_order(call);
+    vector x = column_of(call->side == LEFT ? call->b : transposed(call->b), 0);
+    if (call->alpha != 1)
+        cpu_axpby(&cpu_backend, &(update_call){n, x, x, 0, call->alpha});
+    level2_call step = {n, n, a.stored == LOWER ? n - 1 : 0, a.stored == UPPER ? n - 1 : 0, a, x, .storage = FULL};
+    (op == OP_TRSM ? cpu_trsv : cpu_trmv)(&cpu_backend, &step);
+}
+
+INLINE outcome apply(operation op, const triangular_call *call) {
+    index_t order = triangle_order(call), sides = side_count(call);
+    if (order > MAX_TRIANGLE * (sides == 1 ? 2 : 1))
+        split_triangular(&cpu_backend, op, call);
+    else if (sides == 1)
+        apply_to_vector(op, call);
+    else if (order * order * sides > (index_t)32 * 32 * 32)
+        apply_leaf(op, call, order, sides);
+    else
+        kernels()->apply_triangle(call, op);
+    return DONE;
+}
+
+outcome cpu_trmm(const backend *self, const void *record) { return (void)self, apply(OP_TRMM, record); }
+outcome cpu_trsm(const backend *self, const void *record) { return (void)self, apply(OP_TRSM, record); }

@@ -1,0 +1,98 @@
+/* Level-1 routines that write vectors. */
+#include "backends/cpu/cpu.h"
+#include "runtime/pool.h"
+
+enum { SHORT_BYTES = 32 * KIB, CHUNK_BYTES = 256 * KIB };
+
+/* Vectors that overlap, other than exactly, get netlib's result only from a loop in netlib's order. */
+INLINE bool suits_kernel(index_t n, vector x, vector y) {
+    uintptr_t bytes = (uintptr_t)n * sizeof(scalar), gap = (uintptr_t)y.data - (uintptr_t)x.data;
+    return x.inc == 1 && y.inc == 1 && (gap + bytes - 1 >= 2 * bytes - 1 || gap == 0);
+}
+
+static bool can_be_split(index_t n, vector x, vector y) {
+    if (x.inc == 0 || y.inc == 0)
+        return false;
+    uintptr_t x_ends[] = {(uintptr_t)x.data, (uintptr_t)item(x, n - 1)},
+              y_ends[] = {(uintptr_t)y.data, (uintptr_t)item(y, n - 1)};
+    return (x.data == y.data && x.inc == y.inc) || x_ends[x.inc > 0] < y_ends[y.inc < 0] ||
+           y_ends[y.inc > 0] < x_ends[x.inc < 0];
+}
+
+INLINE void run_kernel(operation op, const void *record) {
+    const kernel_set *set = kernels();
+    switch (op) {
+    case OP_AXPY: set->axpy(record); break;
+    case OP_AXPBY: set->axpby(record); break;
+    case OP_SCAL: set->scal(record); break;
+    case OP_REAL_SCAL: set->real_scal(record); break;
+    case OP_COPY: set->copy(record); break;
+    case OP_SWAP: set->swap(record); break;
+    default: set->rotate(record);
+    }
+}
+
+/* Both records start with n, x and y, which may therefore be reached through either. */
+typedef union {
+    update_call update;
+    rotate_call rotate;
+} either_call;
+
+typedef struct {
+    operation op;
+    either_call whole;
+    index_t chunk_length;
+} update_job;
+
+static void update_chunk(void *context, index_t chunk, int worker) {
+    (void)worker;
+    const update_job *job = context;
+    either_call part = job->whole;
+    update_call *head = &part.update;
+    range own = piece_of(head->n, job->chunk_length, chunk);
+    head->n = length(own), head->x = tail_of(head->x, own.first), head->y = tail_of(head->y, own.first);
+    if (suits_kernel(head->n, head->x, head->y))
+        run_kernel(job->op, &part);
+    else
+        run_plainly(job->op, &part);
+}
+
+static NOINLINE outcome update_long(operation op, const void *record) {
+    update_job job = {.op = op};
+    if (op == OP_ROT)
+        job.whole.rotate = *(const rotate_call *)record;
+    else
+        job.whole.update = *(const update_call *)record;
+    const update_call *head = &job.whole.update;
+    index_t passes = head->x.inc != 1 || head->y.inc != 1 ? 6 : op == OP_SCAL || op == OP_REAL_SCAL ? 1 : 2;
+    int width = can_be_split(head->n, head->x, head->y) ? width_for(streaming_nanoseconds(passes * head->n) / 2) : 1;
+    if (width == 1 && !suits_kernel(head->n, head->x, head->y))
+        return run_plainly(op, record);
+    index_t chunks = width == 1 ? 1 : round_up(divide_up(head->n * SCALAR_BYTES, CHUNK_BYTES), width);
+    job.chunk_length = round_up(divide_up(head->n, chunks), CACHE_LINE);
+    parallel_for(width, divide_up(head->n, job.chunk_length), update_chunk, &job);
+    return DONE;
+}
+
+INLINE outcome update(operation op, const void *record, index_t n, vector x, vector y) {
+    if (UNLIKELY(n > SHORT_BYTES / SCALAR_BYTES))
+        return update_long(op, record);
+    if (UNLIKELY(!suits_kernel(n, x, y)))
+        return run_plainly(op, record);
+    run_kernel(op, record);
+    return DONE;
+}
+
+INLINE outcome update_by(operation op, const update_call *call) { return update(op, call, call->n, call->x, call->y); }
+
+outcome cpu_axpy(const backend *self, const void *record) { return (void)self, update_by(OP_AXPY, record); }
+outcome cpu_axpby(const backend *self, const void *record) { return (void)self, update_by(OP_AXPBY, record); }
+outcome cpu_scal(const backend *self, const void *record) { return (void)self, update_by(OP_SCAL, record); }
+outcome cpu_real_scal(const backend *self, const void *record) { return (void)self, update_by(OP_REAL_SCAL, record); }
+outcome cpu_copy(const backend *self, const void *record) { return (void)self, update_by(OP_COPY, record); }
+outcome cpu_swap(const backend *self, const void *record) { return (void)self, update_by(OP_SWAP, record); }
+
+outcome cpu_rot(const backend *self, const void *record) {
+    const rotate_call *call = record;
+    return (void)self, update(OP_ROT, call, call->n, call->x, call->y);
+}

@@ -1,0 +1,154 @@
+/* Factorizations and the symmetric eigenproblem through cuSOLVER. */
+#include "backends/cublas/routines.h"
+
+#define SOLVER(name) JOIN(JOIN(cusolverDn, CAPITAL_PREFIX), name)
+#define ORGQR REAL_OR_COMPLEX(orgqr, ungqr)
+
+enum { ALIGNMENT = 256 };
+
+bool make_room(solver_room *room, device_scratch *scratch, index_t vector_length, index_t matrix_elements) {
+    index_t matrices_at = ALIGNMENT + round_up(vector_length * max(8, SCALAR_BYTES), ALIGNMENT);
+    index_t work_at = matrices_at + round_up(matrix_elements * SCALAR_BYTES, ALIGNMENT);
+    char *memory = scratch(work_at + (index_t)room->device_bytes + ALIGNMENT);
+    room->host_work = host_workspace(room->host_bytes);
+    if (!memory || !room->host_work)
+        return false;
+    room->info = (int *)memory, room->vector = memory + ALIGNMENT;
+    room->matrices = (scalar *)(memory + matrices_at), room->device_work = memory + work_at;
+    return cuda_clear(room->info, sizeof *room->info) == DEVICE_OK;
+}
+
+device_status finish_with_info(cusolverStatus_t status, const solver_room *room, void *vector, index_t bytes) {
+    int info = 0;
+    device_status result = finish_solver(status);
+    if (result == DEVICE_OK)
+        result = cuda_get(&info, room->info, sizeof info);
+    if (result == DEVICE_OK && info != 0)
+        return DEVICE_REFUSED;
+    return result == DEVICE_OK && bytes > 0 ? cuda_get(vector, room->vector, bytes) : result;
+}
+
+/* A factorization that overflowed may name rows that do not exist. */
+static bool are_rows(indices pivots, index_t count, index_t m) {
+    for (index_t i = 0; i < count; i++)
+        if (get_index(pivots, i) < 1 || get_index(pivots, i) > m)
+            return false;
+    return true;
+}
+
+device_status cusolver_getrf(const void *record, device_scratch *scratch) {
+    const system_call *call = record;
+    cusolverDnHandle_t solver = solver_handle(!IS_SINGLE);
+    index_t rank = min(call->m, call->n);
+    solver_room room = {0};
+    if (!solver ||
+        cusolverDnXgetrf_bufferSize(solver, NULL, call->m, call->n, TYPED(call->a), SCALAR_TYPE, SIZES(room)) ||
+        !make_room(&room, scratch, rank, 0))
+        return DEVICE_REFUSED;
+    device_status status = finish_with_info(cusolverDnXgetrf(solver, NULL, call->m, call->n, TYPED(call->a),
+                                                             room.vector, SCALAR_TYPE, WORK(room), room.info),
+                                            &room, call->pivots.data, rank * 8);
+    return status == DEVICE_OK && !are_rows(call->pivots, rank, call->m) ? DEVICE_REFUSED : status;
+}
+
+static device_status solve(const system_call *call, const solver_room *room) {
+    cusolverDnHandle_t solver = solver_handle(!IS_SINGLE);
+    if (!solver || !are_rows(call->pivots, call->n, call->n))
+        return DEVICE_REFUSED;
+    if (cuda_put(room->vector, call->pivots.data, call->n * 8) != DEVICE_OK)
+        return DEVICE_LOST;
+    return finish_with_info(cusolverDnXgetrs(solver, NULL, operation_of(call->a), call->n, call->nrhs, TYPED(call->a),
+                                             room->vector, TYPED(call->b), room->info),
+                            room, NULL, 0);
+}
+
+device_status cusolver_getrs(const void *record, device_scratch *scratch) {
+    const system_call *call = record;
+    solver_room room = {0};
+    return make_room(&room, scratch, call->n, 0) ? solve(call, &room) : DEVICE_REFUSED;
+}
+
+/* cuSOLVER has no getri. Solving with the transpose makes X A - I small, which is the residual that LAPACK keeps
+ * small. */
+device_status cusolver_getri(const void *record, device_scratch *scratch) {
+    system_call call = *(const system_call *)record;
+    index_t n = call.n, ld = call.a.ld;
+    solver_room room = {0};
+    if (!make_room(&room, scratch, n, ld * n + n))
+        return DEVICE_REFUSED;
+    scalar *ones = host_workspace((size_t)n * sizeof *ones), *device_ones = room.matrices + ld * n;
+    if (!ones)
+        return DEVICE_REFUSED;
+    for (index_t i = 0; i < n; i++)
+        ones[i] = 1;
+    if (cuda_clear(room.matrices, ld * n * SCALAR_BYTES) || cuda_put(device_ones, ones, n * SCALAR_BYTES))
+        return DEVICE_LOST;
+    matrix result = call.a;
+    call.a = transposed(call.a), call.b = general(room.matrices, ld), call.nrhs = n;
+    device_status status =
+        finish_blas(CUBLAS(copy)(BLAS, n, (cuda_scalar *)device_ones, 1, (cuda_scalar *)room.matrices, ld + 1));
+    if (status == DEVICE_OK)
+        status = solve(&call, &room);
+    return status == DEVICE_OK ? copy_matrix(n, n, transposed(call.b), result) : status;
+}
+
+device_status cusolver_potrf(const void *record, device_scratch *scratch) {
+    const system_call *call = record;
+    cusolverDnHandle_t solver = solver_handle(!IS_SINGLE);
+    solver_room room = {0};
+    if (!solver ||
+        cusolverDnXpotrf_bufferSize(solver, NULL, fill_of(call->a), call->n, TYPED(call->a), SCALAR_TYPE,
+                                    SIZES(room)) ||
+        !make_room(&room, scratch, 0, 0))
+        return DEVICE_REFUSED;
+    return finish_with_info(
+        cusolverDnXpotrf(solver, NULL, fill_of(call->a), call->n, TYPED(call->a), SCALAR_TYPE, WORK(room), room.info),
+        &room, NULL, 0);
+}
+
+device_status cusolver_geqrf(const void *record, device_scratch *scratch) {
+    const qr_call *call = record;
+    cusolverDnHandle_t solver = solver_handle(!IS_SINGLE);
+    solver_room room = {0};
+    if (!solver ||
+        cusolverDnXgeqrf_bufferSize(solver, NULL, call->m, call->n, TYPED(call->a), SCALAR_TYPE, NULL, SCALAR_TYPE,
+                                    SIZES(room)) ||
+        !make_room(&room, scratch, call->k, 0))
+        return DEVICE_REFUSED;
+    return finish_with_info(cusolverDnXgeqrf(solver, NULL, call->m, call->n, TYPED(call->a), SCALAR_TYPE, room.vector,
+                                             SCALAR_TYPE, WORK(room), room.info),
+                            &room, call->tau, call->k * SCALAR_BYTES);
+}
+
+/* This one exists only with 32-bit sizes. */
+device_status cusolver_orgqr(const void *record, device_scratch *scratch) {
+    const qr_call *call = record;
+    cusolverDnHandle_t solver = solver_handle(!IS_SINGLE);
+    int m = (int)call->m, n = (int)call->n, k = (int)call->k, ld = (int)call->a.ld, count = 0;
+    cuda_scalar *a = (cuda_scalar *)call->a.data;
+    if (!solver || call->a.ld * call->n > INT32_MAX ||
+        SOLVER(JOIN(ORGQR, _bufferSize))(solver, m, n, k, a, ld, NULL, &count) || count < 0)
+        return DEVICE_REFUSED;
+    solver_room room = {.device_bytes = (size_t)count * sizeof(scalar)};
+    if (!make_room(&room, scratch, k, 0))
+        return DEVICE_REFUSED;
+    if (cuda_put(room.vector, call->tau, k * SCALAR_BYTES) != DEVICE_OK)
+        return DEVICE_LOST;
+    return finish_with_info(SOLVER(ORGQR)(solver, m, n, k, a, ld, room.vector, room.device_work, count, room.info),
+                            &room, NULL, 0);
+}
+
+device_status cusolver_syevd(const void *record, device_scratch *scratch) {
+    const eigen_call *call = record;
+    cusolverDnHandle_t solver = solver_handle(!IS_SINGLE);
+    cusolverEigMode_t job = call->wants_vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
+    solver_room room = {0};
+    if (!solver ||
+        cusolverDnXsyevd_bufferSize(solver, NULL, job, fill_of(call->a), call->n, TYPED(call->a), REAL_TYPE, NULL,
+                                    SCALAR_TYPE, SIZES(room)) ||
+        !make_room(&room, scratch, call->n, 0))
+        return DEVICE_REFUSED;
+    return finish_with_info(cusolverDnXsyevd(solver, NULL, job, fill_of(call->a), call->n, TYPED(call->a), REAL_TYPE,
+                                             room.vector, SCALAR_TYPE, WORK(room), room.info),
+                            &room, call->values, call->n * (index_t)sizeof(real));
+}

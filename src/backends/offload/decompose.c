@@ -1,0 +1,99 @@
+/* Inversion, QR, the SVD and symmetric eigenproblems. Matrices of extreme scale are left to the CPU. */
+#include "backends/offload/whole.h"
+#include "runtime/scratch.h"
+
+#include <string.h>
+
+outcome offload_getri(const backend *self, const void *record) {
+    const system_call *host = record;
+    int64_t *pivots = are_safe_divisors(host->n, diagonal_of(host->a)) ? scratch_take(host->n * 8) : NULL;
+    if (!pivots)
+        return DECLINED;
+    for (index_t i = 0; i < host->n; i++)
+        pivots[i] = get_index(host->pivots, i);
+    whole_call call = {OP_GETRI, FINITE_VALUES, .record.system = *host};
+    call.record.system.pivots = (indices){pivots, true};
+    bind_matrix(&call, &call.record.system.a, host->n, host->n, IN_PLACE);
+    outcome result = run_whole(self, &call);
+    scratch_release(pivots);
+    return result;
+}
+
+/* A tiny entry on R's diagonal means that a column's norm may have underflowed on the way. */
+outcome offload_geqrf(const backend *self, const void *record) {
+    const qr_call *host = record;
+    whole_call call = {OP_GEQRF, MODERATE_VALUES, .record.qr = *host, .diagonal_length = host->k};
+    bind_matrix(&call, &call.record.qr.a, host->m, host->n, IN_PLACE);
+    return run_whole(self, &call);
+}
+
+/* Only the reflectors go up: the rest of A is output, and may hold anything. */
+outcome offload_orgqr(const backend *self, const void *record) {
+    const qr_call *host = record;
+    if (host->k == 0)
+        return DECLINED;
+    whole_call call = {OP_ORGQR, FINITE_VALUES, .record.qr = *host};
+    binding *a = bind_matrix(&call, &call.record.qr.a, host->m, host->n, IN_PLACE);
+    a->input.n = host->k, a->input.host = shaped(UNIT_TRIANGULAR, LOWER, host->a);
+    return run_whole(self, &call);
+}
+
+static void bind_vectors(whole_call *call, matrix *field, svd_job *job, index_t m, index_t n) {
+    if (*job != NO_VECTORS)
+        bind_matrix(call, field, m, n, OUTPUT)->replaces_input = *job == VECTORS_OVER_A;
+    *job = *job == VECTORS_OVER_A ? THIN_VECTORS : *job;
+}
+
+static outcome svd(const backend *self, operation op, const svd_call *host) {
+    whole_call call = {op, MODERATE_VALUES, .record.svd = *host};
+    svd_call *device = &call.record.svd;
+    index_t m = host->m, n = host->n;
+    bind_matrix(&call, &device->a, m, n, INPUT);
+    bind_vectors(&call, &device->u, &device->job_u, m, vector_count(host->job_u, m, min(m, n)));
+    bind_vectors(&call, &device->vt, &device->job_vt, vector_count(host->job_vt, n, min(m, n)), n);
+    return run_whole(self, &call);
+}
+
+outcome offload_gesvd(const backend *self, const void *record) { return svd(self, OP_GESVD, record); }
+outcome offload_gesdd(const backend *self, const void *record) { return svd(self, OP_GESDD, record); }
+
+static range chosen_among(const eigen_call *host, const real *ascending) {
+    if (host->selection != VALUES_BETWEEN)
+        return host->chosen;
+    range chosen = {0, 0};
+    for (index_t i = 0; i < host->n; i++)
+        chosen.first += ascending[i] <= host->above, chosen.end += ascending[i] <= host->up_to;
+    return chosen;
+}
+
+static void fetch_only_chosen(whole_call *call, const void *host) {
+    range chosen = chosen_among(host, call->record.eigen.values);
+    transfer *vectors = &call->operands[0].block;
+    vectors->n = length(chosen);
+    vectors->device.data = at(vectors->device, 0, chosen.first);
+}
+
+/* Divide and conquer for the whole spectrum is the fastest way on a GPU, whichever driver was called. */
+outcome offload_eigen(const backend *self, const void *record) {
+    const eigen_call *host = record;
+    real *values = scratch_take(host->n * (index_t)sizeof(real));
+    if (!values)
+        return DECLINED;
+    whole_call call = {OP_SYEVD, MODERATE_VALUES, .record.eigen = *host, .narrow_outputs = fetch_only_chosen,
+                       .context = host};
+    call.record.eigen.values = values;
+    binding *a = bind_matrix(&call, &call.record.eigen.a, host->n, host->n, host->wants_vectors ? IN_PLACE : INPUT);
+    a->block.host = host->z;
+    a->replaces_input &= host->z.data == host->a.data;
+    outcome result = run_whole(self, &call);
+    if (result == DONE) {
+        range chosen = chosen_among(host, values);
+        *host->found = length(chosen);
+        memcpy(host->values, values + chosen.first, (size_t)length(chosen) * sizeof *values);
+        for (index_t i = 0; host->support.data && host->wants_vectors && length(chosen) == host->n && i < 2 * host->n;
+             i++)
+            set_index(host->support, i, i % 2 ? host->n : 1);
+    }
+    scratch_release(values);
+    return result;
+}

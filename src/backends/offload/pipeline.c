@@ -1,0 +1,229 @@
+#include "backends/offload/pipeline.h"
+
+#include "backends/cpu/cpu.h"
+#include "runtime/clock.h"
+#include "runtime/fpu.h"
+#include "runtime/pool.h"
+
+#include <sched.h>
+#include <string.h>
+
+enum { SMALLEST_CHUNK = 128 * KIB, CHUNKS_PER_THREAD = 4, PATIENCE_NANOSECONDS = 2000000, NAP_NANOSECONDS = 50000 };
+
+typedef struct {
+    pipeline *plan;
+    index_t upload_chunks, download_chunks;
+    _Alignas(CACHE_LINE) _Atomic index_t next_upload;
+    _Alignas(CACHE_LINE) _Atomic index_t next_download;
+    _Alignas(CACHE_LINE) _Atomic index_t downloads_arrived;
+    _Alignas(CACHE_LINE) _Atomic index_t steps_done;
+    _Atomic device_status status;
+    atomic_bool saw_moderate_value;
+} pipeline_run;
+
+/* The worst news stands. */
+static bool succeeds(pipeline_run *run, device_status status) {
+    for (device_status seen = run->status; status > seen && !atomic_compare_exchange_weak(&run->status, &seen, status);)
+        continue;
+    return status == DEVICE_OK;
+}
+
+/* False if the run fails first. */
+static bool await(pipeline_run *run, _Atomic index_t *counter, range wanted) {
+    for (int64_t began = nanoseconds(); run->status == DEVICE_OK;) {
+        for (int i = 0; i < 64; i++, spin_pause()) {
+            index_t value = *counter;
+            if (wanted.first <= value && value < wanted.end)
+                return true;
+        }
+        if (nanoseconds() - began < PATIENCE_NANOSECONDS)
+            sched_yield();
+        else
+            nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    }
+    return false;
+}
+
+static index_t chunks_down(const transfer *block) { return divide_up(block->m, block->chunk_rows); }
+
+static index_t cut_into_chunks(transfer *blocks, int count, index_t chunk_bytes) {
+    index_t chunks = 0;
+    for (transfer *block = blocks; block < blocks + count; block++) {
+        block->chunk_rows = min(block->m, TALLEST_COLUMN);
+        block->chunk_columns = max(1, chunk_bytes / SCALAR_BYTES / block->chunk_rows);
+        block->first_chunk = chunks;
+        chunks += block->chunks_left = chunks_down(block) * divide_up(block->n, block->chunk_columns);
+    }
+    return chunks;
+}
+
+typedef struct {
+    transfer *block;
+    range rows, columns;
+} chunk;
+
+static chunk find_chunk(transfer *blocks, int count, index_t number) {
+    transfer *block = blocks + count - 1;
+    while (block->first_chunk > number)
+        block--;
+    number -= block->first_chunk;
+    range columns = piece_of(block->n, block->chunk_columns, number / chunks_down(block));
+    if (block->from_last_column)
+        columns = (range){block->n - columns.end, block->n - columns.first};
+    range stored = rows_in(block->host.stored, block->m, block->host.stored == LOWER ? columns.first : columns.end - 1);
+    return (chunk){block, intersect(stored, piece_of(block->m, block->chunk_rows, number % chunks_down(block))),
+                   columns};
+}
+
+static scalar *staging_of(const pipeline_run *run, int queue) {
+    return (scalar *)(run->plan->owner->staging + (index_t)queue * STAGING_BYTES);
+}
+
+static device_copy copy_of(chunk piece, scalar *staged) {
+    matrix device = piece.block->device;
+    return (device_copy){staged, at(device, piece.rows.first, piece.columns.first), length(piece.rows) * SCALAR_BYTES,
+                         length(piece.columns), device.ld * SCALAR_BYTES};
+}
+
+static scalar *host_element(const transfer *block, index_t i, index_t j) {
+    return block->host.data + i * block->host_inc + j * block->host.ld;
+}
+
+/* What netlib never reads is not read here either, and reaches the device as the value that it stands for. */
+static void stage(chunk piece, scalar *to) {
+    const transfer *block = piece.block;
+    if (block->host.stored != WHOLE)
+        memset(to, 0, (size_t)(length(piece.rows) * length(piece.columns)) * sizeof *to);
+    for (index_t j = piece.columns.first; j < piece.columns.end; j++, to += length(piece.rows)) {
+        range own = intersect(piece.rows, rows_in(block->host.stored, block->m, j));
+        if (block->host_inc != 1)
+            gather(length(own), (vector){host_element(block, own.first, j), block->host_inc}, to);
+        else if (length(own) > 0)
+            memcpy(to + (own.first - piece.rows.first), host_element(block, own.first, j),
+                   (size_t)length(own) * sizeof *to);
+        if (block->host.stored != WHOLE && own.first <= j && j < own.end)
+            to[j - piece.rows.first] = element(block->host, j, j);
+    }
+}
+
+void unstage(const transfer *block, range rows, range columns, const scalar *from) {
+    for (index_t j = columns.first; j < columns.end; j++, from += length(rows)) {
+        range own = intersect(rows, rows_in(block->host.stored, block->m, j));
+        if (block->host_inc != 1)
+            for (index_t i = own.first; i < own.end; i++)
+                *host_element(block, i, j) = from[i - rows.first];
+        else if (length(own) > 0)
+            memcpy(host_element(block, own.first, j), from + (own.first - rows.first),
+                   (size_t)length(own) * sizeof *from);
+        if (block->host.kind == HERMITIAN && own.first <= j && j < own.end)
+            *host_element(block, j, j) = re(from[j - rows.first]);
+    }
+}
+
+static bool is_admitted(pipeline_run *run, index_t count, const scalar *staged) {
+    if (run->plan->admits == ANY_VALUES)
+        return true;
+    real magnitude = kernels()->magnitude(count, staged);
+    if (!isfinite(magnitude))
+        return false;
+    if (magnitude >= SMALLEST_MODERATE)
+        run->saw_moderate_value = true;
+    return run->plan->admits == FINITE_VALUES || magnitude <= LARGEST_MODERATE;
+}
+
+/* A thread fills one of its two buffers while the other is on its way. */
+static void upload_chunks(pipeline_run *run, int first_queue) {
+    const device_interface *device = run->plan->owner->device;
+    transfer *in_flight = NULL;
+    for (int queue = first_queue;; queue ^= 1) {
+        transfer *started = NULL;
+        index_t number = run->status == DEVICE_OK ? run->next_upload++ : run->upload_chunks;
+        if (number < run->upload_chunks) {
+            chunk piece = find_chunk(run->plan->uploads, run->plan->upload_count, number);
+            device_copy copy = copy_of(piece, staging_of(run, queue));
+            if (length(piece.rows) <= 0) {
+                piece.block->chunks_left--;
+            } else {
+                stage(piece, copy.pinned);
+                bool admitted = is_admitted(run, length(piece.rows) * copy.count, copy.pinned);
+                if (succeeds(run, admitted ? device->start_upload(queue, &copy) : DEVICE_REFUSED))
+                    started = piece.block;
+            }
+        }
+        if (in_flight && succeeds(run, device->finish_copy(queue ^ 1)))
+            in_flight->chunks_left--;
+        in_flight = started;
+        if (number >= run->upload_chunks)
+            return;
+    }
+}
+
+static void download_chunks(pipeline_run *run, int queue) {
+    const device_interface *device = run->plan->owner->device;
+    for (index_t number; (number = run->next_download++) < run->download_chunks;) {
+        chunk piece = find_chunk(run->plan->downloads, run->plan->download_count, number);
+        device_copy copy = copy_of(piece, staging_of(run, queue));
+        if (!await(run, &run->steps_done, (range){piece.block->steps_needed, INT64_MAX}))
+            return;
+        if (copy.bytes > 0 &&
+            !(succeeds(run, device->start_download(queue, &copy)) && succeeds(run, device->finish_copy(queue))))
+            return;
+        if (!await(run, &run->downloads_arrived, (range){number, number + 1}))
+            return;
+        run->downloads_arrived++;
+        unstage(piece.block, piece.rows, piece.columns, copy.pinned);
+    }
+}
+
+static void copy_task(void *run, index_t task, int worker) {
+    (void)task;
+    upload_chunks(run, 2 * worker);
+    download_chunks(run, 2 * worker);
+}
+
+static void run_steps(void *context) {
+    pipeline_run *run = context;
+    pipeline *plan = run->plan;
+    int arrived = 0;
+    for (const step *next = plan->steps; next < plan->steps + plan->step_count; next++) {
+        for (; arrived < next->uploads_needed; arrived++)
+            if (!await(run, &plan->uploads[arrived].chunks_left, (range){0, 1}))
+                return;
+        bool is_too_faint = plan->admits == MODERATE_VALUES && !run->saw_moderate_value;
+        if (!succeeds(run, is_too_faint ? DEVICE_REFUSED : run_routine(plan->owner, PRECISION, next->op, &next->call)))
+            return;
+        run->steps_done++;
+    }
+}
+
+static index_t total_bytes(const transfer *blocks, int count) {
+    index_t bytes = 0;
+    for (int i = 0; i < count; i++)
+        bytes += blocks[i].m * blocks[i].n * SCALAR_BYTES;
+    return bytes;
+}
+
+device_status run_pipeline(pipeline *plan) {
+    index_t bytes =
+        max(total_bytes(plan->uploads, plan->upload_count), total_bytes(plan->downloads, plan->download_count));
+    int width = pool_width();
+    if (width > 4 && plan->step_count > 0) /* the device's thread spins while it waits, so it needs a core */
+        width--;
+    width = (int)min(min(width, COPY_QUEUES / 2), divide_up(bytes, SMALLEST_CHUNK));
+    index_t chunk_bytes = clamp(bytes / max(1, width) / CHUNKS_PER_THREAD, SMALLEST_CHUNK, STAGING_BYTES);
+    pipeline_run run = {.plan = plan,
+                        .upload_chunks = cut_into_chunks(plan->uploads, plan->upload_count, chunk_bytes),
+                        .download_chunks = cut_into_chunks(plan->downloads, plan->download_count, chunk_bytes)};
+    if (plan->step_count > 0)
+        start_job(plan->owner, run_steps, &run);
+    parallel_for(width, width, copy_task, &run);
+    finish_job(plan->owner);
+
+    plan->downloads_done = plan->download_count, plan->columns_done = 0;
+    if (run.downloads_arrived < run.download_chunks) {
+        const transfer *block = find_chunk(plan->downloads, plan->download_count, run.downloads_arrived).block;
+        plan->downloads_done = (int)(block - plan->downloads);
+        plan->columns_done = (run.downloads_arrived - block->first_chunk) / chunks_down(block) * block->chunk_columns;
+    }
+    return run.status;
+}

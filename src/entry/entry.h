@@ -1,0 +1,105 @@
+/* What entry files share: reading flags, checking arguments, and handing the record on. */
+#pragma once
+
+#include "backends/calls.h"
+#include "dispatch/dispatch.h"
+#include "entry/errors.h"
+#include "entry/names.h"
+
+#include <xblas/cblas.h>
+
+/* CBLAS passes real scalars by value, and complex scalars and arrays through void pointers. */
+#if IS_COMPLEX
+typedef const void *cblas_scalar;
+typedef void cblas_array;
+INLINE scalar value_of(cblas_scalar argument) { return *(const scalar *)argument; }
+#else
+typedef real cblas_scalar;
+typedef real cblas_array;
+INLINE scalar value_of(cblas_scalar argument) { return argument; }
+#endif
+
+typedef struct {
+    const char *routine;
+    layout layout;
+} origin;
+
+INLINE origin fortran(const char *routine) { return (origin){routine, FROM_FORTRAN}; }
+
+INLINE origin cblas(const char *routine, CBLAS_LAYOUT order) {
+    return (origin){routine, order == CblasColMajor ? COLUMN_MAJOR : order == CblasRowMajor ? ROW_MAJOR : BAD_LAYOUT};
+}
+
+INLINE bool by_rows(origin from) { return from.layout == ROW_MAJOR; }
+
+/* Each reports the argument if it is bad, and returns whether it was. Chain them with || in netlib's order. */
+INLINE bool illegal(origin from, int position, bool is_bad) {
+    if (UNLIKELY(is_bad))
+        report_illegal(from.routine, from.layout, position, false, WIDE_INTEGERS);
+    return is_bad;
+}
+
+INLINE bool illegal_flag(origin from, int position, bool is_bad) {
+    if (UNLIKELY(is_bad))
+        report_illegal(from.routine, from.layout, position, true, WIDE_INTEGERS);
+    return is_bad;
+}
+
+INLINE bool illegal_layout(origin from) { return illegal_flag(from, 0, from.layout == BAD_LAYOUT); }
+
+INLINE bool too_short(index_t ld, index_t rows) { return ld < rows || ld < 1; }
+
+#define TRANSPOSE_FOR_C REAL_OR_COMPLEX(TRANSPOSED, ADJOINT)
+
+INLINE transpose transpose_from_letter(const char *flag) {
+    char letter = upper_case(*flag);
+    return letter == 'N' ? AS_STORED : letter == 'T' ? TRANSPOSED : letter == 'C' ? TRANSPOSE_FOR_C : BAD_TRANSPOSE;
+}
+
+INLINE part part_from_letter(const char *flag) {
+    return upper_case(*flag) == 'L' ? LOWER : upper_case(*flag) == 'U' ? UPPER : BAD_PART;
+}
+
+INLINE kind diagonal_from_letter(const char *flag) {
+    return upper_case(*flag) == 'N' ? TRIANGULAR : upper_case(*flag) == 'U' ? UNIT_TRIANGULAR : BAD_KIND;
+}
+
+INLINE side side_from_letter(const char *flag) {
+    return upper_case(*flag) == 'L' ? LEFT : upper_case(*flag) == 'R' ? RIGHT : BAD_SIDE;
+}
+
+INLINE transpose transpose_from_enum(CBLAS_TRANSPOSE flag) {
+    return flag == CblasNoTrans     ? AS_STORED
+           : flag == CblasTrans     ? TRANSPOSED
+           : flag == CblasConjTrans ? TRANSPOSE_FOR_C
+                                    : BAD_TRANSPOSE;
+}
+
+INLINE part part_from_enum(CBLAS_UPLO flag) {
+    return flag == CblasLower ? LOWER : flag == CblasUpper ? UPPER : BAD_PART;
+}
+
+INLINE kind diagonal_from_enum(CBLAS_DIAG flag) {
+    return flag == CblasNonUnit ? TRIANGULAR : flag == CblasUnit ? UNIT_TRIANGULAR : BAD_KIND;
+}
+
+INLINE side side_from_enum(CBLAS_SIDE flag) { return flag == CblasLeft ? LEFT : flag == CblasRight ? RIGHT : BAD_SIDE; }
+
+INLINE matrix operand(transpose trans, const scalar *data, index_t ld) {
+    return (matrix){.data = (scalar *)data, .ld = ld, .trans = trans};
+}
+
+INLINE matrix structured(kind structure, part stored, const scalar *data, index_t ld) {
+    return shaped(structure, stored, general(data, ld));
+}
+
+/* BLAS walks a vector with a negative increment from the far end of its storage. */
+INLINE vector strided(index_t n, const scalar *data, index_t inc) {
+    return (vector){(scalar *)data + (UNLIKELY(inc < 0) ? (1 - n) * inc : 0), inc};
+}
+
+INLINE uint64_t volume(index_t m, index_t n, index_t k) { return (uint64_t)m * (uint64_t)n * (uint64_t)k; }
+
+INLINE void dispatch(operation op, const char *routine, const void *record, uint64_t work) {
+    dispatch_in(PRECISION, op, record, work, routine);
+}

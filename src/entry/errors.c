@@ -1,0 +1,129 @@
+/* Exports xerbla_, xerbla_64_, xerbla_array_, xerbla_array_64_, cblas_xerbla, cblas_xerbla_64, RowMajorStrg and
+ * CBLAS_CallFromC. A program replaces a handler by defining it. Ours print and return, as OpenBLAS's and MKL's do. */
+#include "entry/errors.h"
+
+#include "runtime/message.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+EXPORT int RowMajorStrg, CBLAS_CallFromC;
+
+static void print_illegal(const char *routine, size_t length, int position) {
+    length = strnlen(routine, length);
+    while (length > 0 && routine[length - 1] == ' ')
+        length--;
+    warn("on entry to %.*s parameter number %d had an illegal value", (int)length, routine, position);
+}
+
+static void own_xerbla(const char *routine, const int32_t *position, size_t length) {
+    print_illegal(routine, length < 32 ? length : 32, *position); /* C callers often pass no length */
+}
+EXPORT __typeof__(own_xerbla) xerbla_ __attribute__((weak, alias("own_xerbla")));
+
+static void own_xerbla_64(const char *routine, const int64_t *position, size_t length) {
+    xerbla_(routine, &(int32_t){(int32_t)*position}, length);
+}
+EXPORT __typeof__(own_xerbla_64) xerbla_64_ __attribute__((weak, alias("own_xerbla_64")));
+
+EXPORT void xerbla_array_(const char *routine, const int32_t *length, const int32_t *position) {
+    xerbla_(routine, position, (size_t)clamp(*length, 0, 32));
+}
+
+EXPORT void xerbla_array_64_(const char *routine, const int64_t *length, const int64_t *position) {
+    xerbla_64_(routine, position, (size_t)clamp(*length, 0, 32));
+}
+
+static void print_cblas_error(int position, const char *routine, const char *format, va_list arguments) {
+    if (position != 0)
+        print_illegal(routine, strlen(routine), position);
+    vfprintf(stderr, format, arguments);
+}
+
+static void own_cblas_xerbla(int32_t position, const char *routine, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_cblas_error(position, routine, format, arguments);
+    va_end(arguments);
+}
+EXPORT __typeof__(own_cblas_xerbla) cblas_xerbla __attribute__((weak, alias("own_cblas_xerbla")));
+
+static void own_cblas_xerbla_64(int64_t position, const char *routine, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_cblas_error((int)position, routine, format, arguments);
+    va_end(arguments);
+}
+EXPORT __typeof__(own_cblas_xerbla_64) cblas_xerbla_64 __attribute__((weak, alias("own_cblas_xerbla_64")));
+
+/* Hides from the compiler that the two may be aliases: the dynamic linker decides that. */
+static bool differ(const void *volatile in_force, const void *volatile own) { return in_force != own; }
+
+/* The arguments that change places when a row-major call becomes a column-major one, as CBLAS numbers them. */
+static int position_as_written(const char *routine, int position) {
+    static const struct {
+        const char *family;
+        int pairs[3][2];
+    } exchanges[] = {
+        {"gemm_batch_strided", {{4, 5}, {9, 12}, {10, 13}}},
+        {"gemmt", {{9, 11}}},
+        {"gemm", {{4, 5}, {9, 11}}},
+        {"symm", {{4, 5}}},
+        {"hemm", {{4, 5}}},
+        {"trmm", {{6, 7}}},
+        {"trsm", {{6, 7}}},
+        {"gemv", {{3, 4}}},
+        {"gbmv", {{3, 4}, {5, 6}}},
+        {"ger", {{2, 3}, {6, 8}}},
+        {"her2k", {{0}}},
+        {"her2", {{6, 8}}},
+        {"hpr2", {{6, 8}}},
+    };
+    for (int i = 0; i < COUNT_OF(exchanges); i++) {
+        if (strncmp(routine + 1, exchanges[i].family, strlen(exchanges[i].family)) != 0)
+            continue;
+        for (int pair = 0; pair < 3; pair++)
+            for (int member = 0; member < 2; member++)
+                if (exchanges[i].pairs[pair][member] == position)
+                    return exchanges[i].pairs[pair][!member];
+        break;
+    }
+    return position;
+}
+
+static void call_xerbla(const char *routine, int position, bool wide_integers) {
+    char name[32];
+    size_t length = (size_t)snprintf(name, sizeof name, "%-6s", routine);
+    for (size_t i = 0; i < length; i++)
+        name[i] = name[i] >= 'a' && name[i] <= 'z' ? (char)(name[i] - 'a' + 'A') : name[i];
+    if (wide_integers)
+        xerbla_64_(name, &(int64_t){position}, length);
+    else
+        xerbla_(name, &(int32_t){position}, length);
+}
+
+/* Netlib's CBLAS checks the flags itself and leaves the sizes to the Fortran routine, so each kind of error has its
+ * own handler. A program that has replaced only one of the two hears of both kinds. */
+void report_illegal(const char *routine, layout from, int position, bool is_flag, bool wide_integers) {
+    if (from == FROM_FORTRAN) {
+        call_xerbla(routine, position, wide_integers);
+        return;
+    }
+    bool has_fortran = differ(xerbla_, own_xerbla) || (wide_integers && differ(xerbla_64_, own_xerbla_64));
+    bool has_c_64 = wide_integers && differ(cblas_xerbla_64, own_cblas_xerbla_64);
+    bool has_c = has_c_64 || differ(cblas_xerbla, own_cblas_xerbla);
+    char name[32];
+    snprintf(name, sizeof name, "cblas_%s", routine);
+
+    __atomic_store_n(&RowMajorStrg, from == ROW_MAJOR, __ATOMIC_RELAXED);
+    if (has_fortran && !(is_flag && has_c))
+        call_xerbla(routine, position, wide_integers);
+    else if (has_c_64)
+        cblas_xerbla_64(position + 1, name, "");
+    else if (has_c)
+        cblas_xerbla(position + 1, name, "");
+    else
+        print_illegal(name, sizeof name, from == ROW_MAJOR ? position_as_written(routine, position + 1) : position + 1);
+    __atomic_store_n(&RowMajorStrg, 0, __ATOMIC_RELAXED);
+}

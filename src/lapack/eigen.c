@@ -1,0 +1,125 @@
+/* Exports ssyev_ dsyev_ cheev_ zheev_ ssyevd_ dsyevd_ cheevd_ zheevd_ ssyevr_ dsyevr_ cheevr_ zheevr_ */
+#include "backends/cpu/cpu.h"
+#include "lapack/lapack.h"
+
+static bool is_bad_job(const char *jobz) { return upper_case(*jobz) != 'V' && upper_case(*jobz) != 'N'; }
+
+static eigen_call all_of(const char *jobz, const char *uplo, index_t n, scalar *a, index_t lda, real *w,
+                         workspace work) {
+    return (eigen_call){n,
+                        structured(SELF_ADJOINT, part_from_letter(uplo), a, lda),
+                        general(a, lda),
+                        w,
+                        upper_case(*jobz) == 'V',
+                        .chosen = {0, n},
+                        .work = work};
+}
+
+static bool is_query(workspace work) {
+    return work.scalar_count == QUERY || work.real_count == QUERY || work.integer_count == QUERY;
+}
+
+/* Checks the workspace sizes, which stand at every other place from `position`; computes; and answers with the best
+ * sizes. Returns the number of eigenvalues found. */
+INLINE index_t solve(operation op, lapack_origin from, eigen_call call, workspace least, int position) {
+    workspace work = call.work;
+    if (!is_query(work) && (rejects(from, position, work.scalar_count < least.scalar_count) ||
+                            rejects(from, position + 2, work.real_count < least.real_count) ||
+                            rejects(from, position + 2 * PARTS, work.integer_count < least.integer_count)))
+        return 0;
+    index_t info = 0, found = call.selection == VALUES_BETWEEN ? 0 : length(call.chosen);
+    call.info = &info, call.found = &found;
+    if (!is_query(work) && call.n > 0) {
+        if (call.n == 1 || isfinite(matrix_magnitude(call.n, call.n, call.a))) {
+            dispatch(op, from.routine, &call, volume(call.n, call.n, call.n));
+        } else {
+            for (index_t i = 0; i < found; i++)
+                call.values[i] = NAN;
+            fill_with_nan(call.n, call.wants_vectors ? found : 0, call.z);
+            info = 1;
+        }
+    }
+    *work.scalars = size_answer(least.scalar_count, least.scalar_count + (call.n > 1 ? call.n * WORK_BLOCK : 0));
+    if (least.real_count > 0)
+        *work.reals = size_answer(least.real_count, 0);
+    if (least.integer_count > 0)
+        set_index(work.integers, 0, least.integer_count);
+    *from.info = (blas_int)info;
+    return found;
+}
+
+static bool rejects_matrix(lapack_origin from, const char *jobz, const eigen_call *call) {
+    return rejects(from, 1, is_bad_job(jobz)) || rejects(from, 2, call->a.stored == BAD_PART) ||
+           rejects(from, 3, call->n < 0) || rejects(from, 5, too_short(call->a.ld, call->n));
+}
+
+void FORTRAN(SYEV)(const char *jobz, const char *uplo, const blas_int *n, scalar *a, const blas_int *lda, real *w,
+                   scalar *work, const blas_int *lwork, IF_COMPLEX(real *rwork) blas_int *info) {
+    lapack_origin from = begin(NAME(SYEV), info);
+    eigen_call call = all_of(jobz, uplo, *n, a, *lda, w, (workspace){work, IF_COMPLEX(rwork).scalar_count = *lwork});
+    if (!rejects_matrix(from, jobz, &call))
+        solve(OP_SYEV, from, call, (workspace){.scalar_count = max(1, (IS_COMPLEX ? 2 : 3) * call.n - 1)}, 8);
+}
+
+static workspace least_for_syevd(index_t n, bool wants_vectors) {
+    index_t tridiagonal = n <= 1 ? 1 : wants_vectors ? 1 + 5 * n + 2 * n * n : n;
+    workspace least = {.integer_count = n > 1 && wants_vectors ? 3 + 5 * n : 1,
+                       .real_count = IS_COMPLEX ? tridiagonal : 0};
+    if (n <= 1)
+        least.scalar_count = 1;
+    else if (IS_COMPLEX)
+        least.scalar_count = wants_vectors ? 2 * n + n * n : n + 1;
+    else
+        least.scalar_count = tridiagonal + n + !wants_vectors;
+    return least;
+}
+
+#define THREE_WORKSPACES                                                                                     \
+    (workspace) {                                                                                            \
+        work, IF_COMPLEX(rwork, .real_count = *lrwork).integers = indices_at(iwork), .scalar_count = *lwork, \
+                                              .integer_count = *liwork                                       \
+    }
+
+void FORTRAN(SYEVD)(const char *jobz, const char *uplo, const blas_int *n, scalar *a, const blas_int *lda, real *w,
+                    scalar *work, const blas_int *lwork,
+                    IF_COMPLEX(real *rwork, const blas_int *lrwork) blas_int *iwork, const blas_int *liwork,
+                    blas_int *info) {
+    lapack_origin from = begin(NAME(SYEVD), info);
+    eigen_call call = all_of(jobz, uplo, *n, a, *lda, w, THREE_WORKSPACES);
+    if (!rejects_matrix(from, jobz, &call))
+        solve(OP_SYEVD, from, call, least_for_syevd(call.n, call.wants_vectors), 8);
+}
+
+void FORTRAN(SYEVR)(const char *jobz, const char *which, const char *uplo, const blas_int *n, scalar *a,
+                    const blas_int *lda, const real *vl, const real *vu, const blas_int *il, const blas_int *iu,
+                    const real *abstol, blas_int *m, real *w, scalar *z, const blas_int *ldz, blas_int *isuppz,
+                    scalar *work, const blas_int *lwork,
+                    IF_COMPLEX(real *rwork, const blas_int *lrwork) blas_int *iwork, const blas_int *liwork,
+                    blas_int *info) {
+    lapack_origin from = begin(NAME(SYEVR), info);
+    eigen_call call = all_of(jobz, uplo, *n, a, *lda, w, THREE_WORKSPACES);
+    char letter = upper_case(*which);
+    call.selection = letter == 'A'   ? ALL_VALUES
+                     : letter == 'V' ? VALUES_BETWEEN
+                     : letter == 'I' ? VALUES_BY_INDEX
+                                     : BAD_SELECTION;
+    bool by_value = call.selection == VALUES_BETWEEN, by_index = call.selection == VALUES_BY_INDEX;
+    if (rejects(from, 1, is_bad_job(jobz)) || rejects(from, 2, call.selection == BAD_SELECTION) ||
+        rejects(from, 3, call.a.stored == BAD_PART) || rejects(from, 4, *n < 0) ||
+        rejects(from, 6, too_short(*lda, *n)) || rejects(from, 8, by_value && *n > 0 && *vu <= *vl) ||
+        rejects(from, 9, by_index && (*il < 1 || *il > max(1, *n))) ||
+        rejects(from, 10, by_index && (*iu < min(*n, *il) || *iu > *n)) ||
+        rejects(from, 15, too_short(*ldz, call.wants_vectors ? *n : 1)))
+        return;
+    if (by_value)
+        call.above = *vl, call.up_to = *vu;
+    if (by_index)
+        call.chosen = (range){*il - 1, *iu};
+    call.z = general(z, *ldz), call.support = indices_at(isuppz), call.tolerance = is_query(call.work) ? 0 : *abstol;
+    workspace least = {.scalar_count = max(1, (IS_COMPLEX ? 2 : 26) * call.n),
+                       .real_count = IS_COMPLEX ? max(1, 24 * call.n) : 0,
+                       .integer_count = max(1, 10 * call.n)};
+    index_t found = solve(OP_SYEVR, from, call, least, 18);
+    if (*info >= 0 && !is_query(call.work))
+        *m = (blas_int)found;
+}

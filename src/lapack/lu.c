@@ -1,0 +1,57 @@
+/* Exports sgetrf_ dgetrf_ cgetrf_ zgetrf_ sgetrs_ dgetrs_ cgetrs_ zgetrs_ sgesv_ dgesv_ cgesv_ zgesv_
+ * sgetri_ dgetri_ cgetri_ zgetri_ */
+#include "lapack/lapack.h"
+
+INLINE void run(operation op, lapack_origin from, system_call call, uint64_t work) {
+    index_t info = 0;
+    call.info = &info;
+    dispatch(op, from.routine, &call, work);
+    *from.info = (blas_int)info;
+}
+
+void FORTRAN(getrf)(const blas_int *m, const blas_int *n, scalar *a, const blas_int *lda, blas_int *ipiv,
+                    blas_int *info) {
+    lapack_origin from = begin(NAME(getrf), info);
+    if (rejects(from, 1, *m < 0) || rejects(from, 2, *n < 0) || rejects(from, 4, too_short(*lda, *m)))
+        return;
+    if (*m > 0 && *n > 0)
+        run(OP_GETRF, from, (system_call){*m, *n, .a = general(a, *lda), .pivots = indices_at(ipiv)},
+            volume(*m, *n, min(*m, *n)));
+}
+
+void FORTRAN(getrs)(const char *trans, const blas_int *n, const blas_int *nrhs, const scalar *a, const blas_int *lda,
+                    const blas_int *ipiv, scalar *b, const blas_int *ldb, blas_int *info) {
+    lapack_origin from = begin(NAME(getrs), info);
+    matrix factors = operand(transpose_from_letter(trans), a, *lda);
+    if (rejects(from, 1, factors.trans == BAD_TRANSPOSE) || rejects(from, 2, *n < 0) || rejects(from, 3, *nrhs < 0) ||
+        rejects(from, 5, too_short(*lda, *n)) || rejects(from, 8, too_short(*ldb, *n)))
+        return;
+    if (*n > 0 && *nrhs > 0)
+        run(OP_GETRS, from, (system_call){*n, *n, *nrhs, factors, general(b, *ldb), .pivots = indices_at(ipiv)},
+            volume(*n, *n, *nrhs));
+}
+
+void FORTRAN(gesv)(const blas_int *n, const blas_int *nrhs, scalar *a, const blas_int *lda, blas_int *ipiv, scalar *b,
+                   const blas_int *ldb, blas_int *info) {
+    lapack_origin from = begin(NAME(gesv), info);
+    if (rejects(from, 1, *n < 0) || rejects(from, 2, *nrhs < 0) || rejects(from, 4, too_short(*lda, *n)) ||
+        rejects(from, 7, too_short(*ldb, *n)))
+        return;
+    if (*n > 0)
+        run(OP_GESV, from, (system_call){*n, *n, *nrhs, general(a, *lda), general(b, *ldb), .pivots = indices_at(ipiv)},
+            volume(*n, *n, (index_t)*n + *nrhs));
+}
+
+void FORTRAN(getri)(const blas_int *n, scalar *a, const blas_int *lda, const blas_int *ipiv, scalar *work,
+                    const blas_int *lwork, blas_int *info) {
+    lapack_origin from = begin(NAME(getri), info);
+    if (rejects(from, 1, *n < 0) || rejects(from, 3, too_short(*lda, *n)) ||
+        rejects(from, 6, *lwork != QUERY && too_short(*lwork, *n)))
+        return;
+    if (*lwork != QUERY && *n > 0)
+        run(OP_GETRI, from,
+            (system_call){*n, *n, .a = general(a, *lda), .pivots = indices_at(ipiv),
+                          .work = {work, .scalar_count = *lwork}},
+            volume(*n, *n, *n));
+    *work = size_answer(*n, (index_t)*n * WORK_BLOCK);
+}

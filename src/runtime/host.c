@@ -1,0 +1,173 @@
+/* Nothing here takes a lock: dlopen gives racing threads the same handle, and a host's constructor may call us. */
+#include "runtime/host.h"
+
+#include "runtime/library.h"
+#include "runtime/message.h"
+#include "runtime/settings.h"
+
+#include <dlfcn.h>
+#include <fenv.h>
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
+#include <string.h>
+
+#if defined(__x86_64__)
+#define MULTIARCH "x86_64-linux-gnu"
+#else
+#define MULTIARCH "aarch64-linux-gnu"
+#endif
+
+typedef struct {
+    const char *file;   /* NULL: the one that the settings name */
+    const char *sample; /* a name that proves the file to be a library of its kind, and not our stand-in */
+    _Atomic(void *) handle;
+    atomic_bool tried;
+} candidate;
+
+/* In order of preference. Debian's OpenBLAS has no LAPACKE, and netlib's comes in three files. */
+static candidate candidates[] = {
+    {.file = NULL},
+    {.file = "libopenblas.so.0", .sample = "dgemm_"},
+    {.file = "liblapack.so.3", .sample = "dgeev_"},
+    {.file = "libblas.so.3", .sample = "dgemm_"},
+    {.file = "liblapacke.so.3", .sample = "LAPACKE_dgeev"},
+};
+
+/* Asked for by its bare name, a library may turn out to be our own stand-in from the compat folder. */
+static const char *const folders[] = {
+    "",
+    "/usr/lib/" MULTIARCH "/",
+    "/usr/lib/" MULTIARCH "/openblas-pthread/",
+    "/usr/lib/" MULTIARCH "/lapack/",
+    "/usr/lib/" MULTIARCH "/blas/",
+    "/usr/lib64/",
+    "/usr/lib/",
+    "/usr/local/lib/",
+};
+
+enum { MAX_CODE_RANGES = 16 };
+
+static struct { _Atomic uintptr_t first, end; } code_ranges[MAX_CODE_RANGES];
+static _Atomic int code_range_count;
+
+static _Atomic(void (*)(int)) set_host_threads;
+static _Atomic(int (*)(void)) get_host_threads;
+static _Atomic int threads_given;
+static atomic_bool opened;
+
+static void *foreign_symbol(void *handle, const char *name) {
+    void *address = handle ? dlsym(handle, name) : NULL;
+    return address && !is_own_address(address) ? address : NULL;
+}
+
+/* RTLD_LOCAL without RTLD_DEEPBIND: the host's inner calls then reach us, and the program's xerbla_ is honoured. */
+static void *open_library(const char *path) {
+    fenv_t environment;
+    feholdexcept(&environment); /* a constructor may raise flags, or turn on flush-to-zero */
+    void *handle = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    fesetenv(&environment);
+    return handle;
+}
+
+static void *open_chosen(void) {
+    static atomic_bool warned;
+    const char *path = settings()->host_library;
+    void *handle = path ? open_library(path) : NULL;
+    if (path && !handle && !atomic_exchange(&warned, true))
+        warn("ignoring XBLAS_HOST_LIBRARY: %s; use the path of a BLAS or LAPACK shared library", dlerror());
+    return handle;
+}
+
+static void *search_folders(const candidate *wanted) {
+    for (int i = 0; i < COUNT_OF(folders); i++) {
+        char path[128];
+        snprintf(path, sizeof path, "%s%s", folders[i], wanted->file);
+        void *handle = open_library(path);
+        if (foreign_symbol(handle, wanted->sample))
+            return handle;
+    }
+    return NULL;
+}
+
+static void adopt_threads(void *handle) {
+    void *set = foreign_symbol(handle, "openblas_set_num_threads");
+    void *get = foreign_symbol(handle, "openblas_get_num_threads");
+    if (!set || !get || set_host_threads)
+        return;
+    get_host_threads = (int (*)(void))get;
+    set_host_threads = (void (*)(int))set;
+    host_share_thread_count();
+}
+
+static void *handle_of(candidate *library) {
+    if (!library->tried) {
+        opened = true;
+        become_global();
+        library->handle = library->file ? search_folders(library) : open_chosen();
+        adopt_threads(library->handle);
+        library->tried = true;
+    }
+    return library->handle;
+}
+
+static int note_segment_holding(struct dl_phdr_info *object, size_t size, void *address) {
+    (void)size;
+    for (int i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        uintptr_t first = object->dlpi_addr + segment->p_vaddr;
+        if (segment->p_type != PT_LOAD || (uintptr_t)address - first >= segment->p_memsz)
+            continue;
+        int slot = code_range_count++;
+        if (slot < MAX_CODE_RANGES) {
+            code_ranges[slot].first = first;
+            code_ranges[slot].end = first + segment->p_memsz;
+        }
+        return 1;
+    }
+    return 0;
+}
+
+void *host_symbol(const char *name) {
+    bool is_lapacke = strncasecmp(name, "lapack", strlen("lapack")) == 0;
+    for (int i = 0; i < COUNT_OF(candidates); i++) {
+        const char *file = candidates[i].file;
+        if (is_lapacke && file && (strcmp(file, "liblapack.so.3") == 0 || strcmp(file, "libblas.so.3") == 0))
+            continue;
+        void *address = foreign_symbol(handle_of(&candidates[i]), name);
+        if (!address)
+            continue;
+        if (!is_host_address(address))
+            dl_iterate_phdr(note_segment_holding, address);
+        return address;
+    }
+    return NULL;
+}
+
+void stop_for_missing_host(const char *name) {
+    stop("%s needs a host LAPACK, and no installed library has it. Install OpenBLAS and LAPACKE (on Debian and "
+         "Ubuntu: apt install libopenblas0 liblapacke), or set XBLAS_HOST_LIBRARY to a library that has it.",
+         name);
+}
+
+bool host_is_open(void) { return opened; }
+
+bool is_host_address(const void *address) {
+    for (int i = 0; i < min(code_range_count, MAX_CODE_RANGES); i++)
+        if ((uintptr_t)address < code_ranges[i].end && (uintptr_t)address >= code_ranges[i].first)
+            return true;
+    return false;
+}
+
+void host_share_thread_count(void) {
+    if (!set_host_threads)
+        return;
+    set_host_threads(settings()->threads);
+    threads_given = get_host_threads(); /* its own build may cap it lower, which is no reason to cap us */
+}
+
+int host_thread_limit(void) {
+    int given = threads_given;
+    int current = given ? get_host_threads() : 0;
+    return current > 0 && current < given ? current : INT_MAX;
+}

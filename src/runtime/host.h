@@ -1,0 +1,21 @@
+/* The host library: the BLAS/LAPACK installed beside us, opened on first need. */
+#pragma once
+
+#include "runtime/base.h"
+
+/* The host's own definition of a name, never ours. NULL if no installed library has it. */
+void *host_symbol(const char *name);
+
+/* Ends the process with a message that says how to get `name`. */
+_Noreturn void stop_for_missing_host(const char *name);
+
+bool host_is_open(void);
+
+/* Whether this is code of a host library, which tells the host's inner calls from the program's. */
+bool is_host_address(const void *address);
+
+/* Passes our thread count on to an open OpenBLAS. */
+void host_share_thread_count(void);
+
+/* What somebody else has limited that OpenBLAS to since; else INT_MAX. */
+int host_thread_limit(void);

@@ -1,0 +1,209 @@
+#include "runtime/pool.h"
+
+#include "runtime/clock.h"
+#include "runtime/fpu.h"
+#include "runtime/host.h"
+#include "runtime/settings.h"
+#include "runtime/thread.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    SPIN_NANOSECONDS = 300000, /* bridges the serial steps between a program's calls */
+    WAKE_NANOSECONDS = 40000,  /* shorter work is over before a sleeper arrives */
+    PAUSES_PER_YIELD = 256,
+    MAX_TICKETS = 0xffff,
+    WIDTH_BITS = 9,
+    WORKER_STACK_BYTES = MIB,
+};
+
+/* One thread's share of the tickets: announcement << 32 | end << 16 | next. Holding the announcement keeps a
+ * worker that has overslept one loop from claiming in the next, whose width may exclude it. */
+typedef struct {
+    _Alignas(2 * CACHE_LINE) _Atomic uint64_t tickets;
+} lane;
+
+static struct {
+    /* Written by the caller, and read by a worker only while it holds a ticket. */
+    _Alignas(2 * CACHE_LINE) _Atomic uint32_t announcement; /* loop number << WIDTH_BITS | width */
+    pool_task *task;
+    void *context;
+    index_t count, chunks_per_ticket;
+    uint64_t fpu_mode;
+
+    _Alignas(2 * CACHE_LINE) _Atomic uint32_t unfinished;
+    _Atomic int raised;
+    atomic_bool caller_sleeps;
+
+    _Alignas(2 * CACHE_LINE) atomic_bool taken;
+    int workers;
+    _Atomic int sleepers, awake;
+    _Atomic int64_t last_short_request;
+
+    lane lanes[MAX_THREADS];
+} pool;
+
+static THREAD_LOCAL bool inside_loop;
+
+static void futex(_Atomic uint32_t *word, int operation, uint32_t value) {
+    int saved_errno = errno;
+    syscall(SYS_futex, word, operation, value, NULL, NULL, 0);
+    errno = saved_errno;
+}
+
+/* Yields now and then, so that on a busy machine the core is lost here and not in the middle of a chunk. */
+static bool changes_soon(_Atomic uint32_t *word, uint32_t value) {
+    for (int64_t deadline = 0;;) {
+        for (int i = 0; i < PAUSES_PER_YIELD; i++) {
+            if (atomic_load_explicit(word, memory_order_acquire) != value)
+                return true;
+            spin_pause();
+        }
+        if (deadline == 0)
+            deadline = nanoseconds() + SPIN_NANOSECONDS;
+        else if (nanoseconds() > deadline)
+            return false;
+        sched_yield();
+    }
+}
+
+static int width_of(uint32_t announcement) { return (int)(announcement & ((1U << WIDTH_BITS) - 1)); }
+
+static index_t claim(lane *from, uint32_t announcement) {
+    uint64_t seen = atomic_load_explicit(&from->tickets, memory_order_relaxed);
+    while (seen >> 32 == announcement && (seen & MAX_TICKETS) < (seen >> 16 & MAX_TICKETS))
+        if (atomic_compare_exchange_weak(&from->tickets, &seen, seen + 1))
+            return (index_t)(seen & MAX_TICKETS);
+    return -1;
+}
+
+/* Runs the thread's own lane, then what is left in the others. Returns how many tickets that was. */
+static uint32_t drain(int worker, uint32_t announcement) {
+    int width = width_of(announcement);
+    uint32_t done = 0;
+    for (int i = 0; i < width; i++) {
+        lane *from = &pool.lanes[(worker + i) % width];
+        for (index_t ticket; (ticket = claim(from, announcement)) >= 0; done++) {
+            if (worker > 0 && done == 0)
+                fpu_adopt(pool.fpu_mode);
+            range chunks = piece_of(pool.count, pool.chunks_per_ticket, ticket);
+            for (index_t chunk = chunks.first; chunk < chunks.end; chunk++)
+                pool.task(pool.context, chunk, worker);
+        }
+    }
+    return done;
+}
+
+static uint32_t next_announcement(uint32_t seen) {
+    if (!changes_soon(&pool.announcement, seen)) {
+        pool.awake--;
+        pool.sleepers++;
+        while (pool.announcement == seen)
+            futex(&pool.announcement, FUTEX_WAIT_PRIVATE, seen);
+        pool.sleepers--;
+        pool.awake++;
+    }
+    return pool.announcement;
+}
+
+static void *work(void *own_lane) {
+    int worker = (int)((lane *)own_lane - pool.lanes);
+    inside_loop = true;
+    pthread_setname_np(pthread_self(), "xblas");
+    pool.awake++;
+    for (uint32_t seen = pool.announcement;; seen = next_announcement(seen)) {
+        uint32_t done = worker < width_of(seen) ? drain(worker, seen) : 0;
+        if (done == 0)
+            continue;
+        int flags = fetestexcept(FE_ALL_EXCEPT);
+        if (flags & ~pool.raised)
+            pool.raised |= flags;
+        if (atomic_fetch_sub(&pool.unfinished, done) == done && pool.caller_sleeps)
+            futex(&pool.unfinished, FUTEX_WAKE_PRIVATE, 1);
+    }
+    return NULL;
+}
+
+/* The child has none of our threads, and perhaps half a loop of a thread that it has lost too. */
+static void forget_workers(void) { memset(&pool, 0, sizeof pool); }
+
+__attribute__((constructor)) static void watch_for_forks(void) { pthread_atfork(NULL, NULL, forget_workers); }
+
+static void wait_for_workers(void) {
+    for (uint32_t left; (left = pool.unfinished) != 0;) {
+        if (changes_soon(&pool.unfinished, left))
+            continue;
+        pool.caller_sleeps = true;
+        futex(&pool.unfinished, FUTEX_WAIT_PRIVATE, left);
+        pool.caller_sleeps = false;
+    }
+}
+
+static void share_out(int width, index_t count, pool_task *task, void *context) {
+    pool.task = task;
+    pool.context = context;
+    pool.count = count;
+    pool.chunks_per_ticket = count <= MAX_TICKETS ? 1 : divide_up(count, MAX_TICKETS);
+    pool.fpu_mode = fpu_mode();
+    uint32_t tickets = (uint32_t)(count <= MAX_TICKETS ? count : divide_up(count, pool.chunks_per_ticket));
+    atomic_store_explicit(&pool.unfinished, tickets, memory_order_relaxed);
+    atomic_store_explicit(&pool.raised, 0, memory_order_relaxed);
+
+    uint32_t last = atomic_load_explicit(&pool.announcement, memory_order_relaxed);
+    uint32_t announcement = ((last >> WIDTH_BITS) + 1) << WIDTH_BITS | (uint32_t)width;
+    for (uint32_t i = 0, first = 0; i < (uint32_t)width; i++) {
+        uint32_t end = tickets * (i + 1) / (uint32_t)width;
+        atomic_store_explicit(&pool.lanes[i].tickets, (uint64_t)announcement << 32 | end << 16 | first,
+                              memory_order_release);
+        first = end;
+    }
+    pool.announcement = announcement;
+    if (pool.sleepers > 0)
+        futex(&pool.announcement, FUTEX_WAKE_PRIVATE, INT_MAX);
+
+    inside_loop = true;
+    pool.unfinished -= drain(0, announcement);
+    inside_loop = false;
+    wait_for_workers();
+}
+
+void parallel_for(int width, index_t count, pool_task *task, void *context) {
+    width = (int)min(width, count);
+    if (width < 2 || inside_loop || atomic_exchange(&pool.taken, true)) {
+        for (index_t chunk = 0; chunk < count; chunk++)
+            task(context, chunk, 0);
+        return;
+    }
+    while (pool.workers < width - 1 && start_thread(work, &pool.lanes[pool.workers + 1], WORKER_STACK_BYTES))
+        pool.workers++;
+    share_out((int)min(width, pool.workers + 1), count, task, context);
+    int raised = pool.raised;
+    atomic_store_explicit(&pool.taken, false, memory_order_release);
+    fpu_raise(raised); /* last, because a trap's handler may never return */
+}
+
+int pool_width(void) { return inside_loop ? 1 : (int)min(settings()->threads, host_thread_limit()); }
+
+/* A lone short call is not worth a system call, but a run of them is. */
+static bool follows_another_short_request(void) {
+    int64_t now = nanoseconds();
+    return now - atomic_exchange(&pool.last_short_request, now) < WAKE_NANOSECONDS;
+}
+
+int width_for_long_work(index_t serial_nanoseconds) {
+    int width = pool_width();
+    if (width == 1 || (serial_nanoseconds < WAKE_NANOSECONDS && pool.awake == 0 && !follows_another_short_request()))
+        return 1;
+    /* Each further thread adds to the cost of starting and joining, so the best width grows as a square root. */
+    int worthwhile = 2;
+    while (worthwhile < width && (index_t)worthwhile * (worthwhile + 1) * SHARE_NANOSECONDS <= 2 * serial_nanoseconds)
+        worthwhile++;
+    return worthwhile;
+}

@@ -1,0 +1,24 @@
+/* The thread pool. Work is a set of chunks that the caller drains too, so nobody waits for a sleeping thread. */
+#pragma once
+
+#include "runtime/base.h"
+
+/* `worker` is below the loop's width, and no two chunks that run at the same time share it. */
+typedef void pool_task(void *context, index_t chunk, int worker);
+
+/* Runs chunks 0 to count - 1 on at most `width` threads, the caller among them. A thread tends to get the same
+ * chunks each time, which keeps its cache warm. While the pool is taken, other loops run on their callers alone. */
+void parallel_for(int width, index_t count, pool_task *task, void *context);
+
+/* How many threads a loop could have now. */
+int pool_width(void);
+
+/* The least work, in nanoseconds, that repays handing it to a thread that is awake. */
+enum { SHARE_NANOSECONDS = 1000 };
+
+int width_for_long_work(index_t serial_nanoseconds);
+
+/* How many threads pay for work that would take one thread this long. */
+INLINE int width_for(index_t serial_nanoseconds) {
+    return serial_nanoseconds < 2 * (index_t)SHARE_NANOSECONDS ? 1 : width_for_long_work(serial_nanoseconds);
+}

@@ -1,0 +1,15 @@
+/* What the processor offers, and how much of it this process may use. */
+#pragma once
+
+#include "runtime/base.h"
+
+/* Of the sets that one processor has, a later one is wider. */
+typedef enum { ISA_GENERIC, ISA_NEON, ISA_AVX2, ISA_AVX512, ISA_COUNT } isa;
+
+isa widest_isa(isa cap);
+
+/* Bytes in one core's data cache of level 1 or 2. */
+index_t cache_bytes(int level);
+
+/* The cores that affinity and the cgroup quota allow. */
+int usable_cores(void);

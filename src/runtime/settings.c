@@ -1,0 +1,127 @@
+#include "runtime/settings.h"
+
+#include "runtime/message.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+const char *const backend_names[BACKEND_COUNT] = {"auto", "reference", "cpu", "openblas", "cuda", "cublas", "clblast"};
+const char *const isa_names[ISA_COUNT] = {"generic", "neon", "avx2", "avx512"};
+
+static settings_values values;
+
+int find_name(const char *name, const char *const *names, int count) {
+    for (int i = 0; name && i < count; i++)
+        if (strcasecmp(name, names[i]) == 0)
+            return i;
+    return -1;
+}
+
+bool set_text(_Atomic(const char *) *setting, const char *text) {
+    char *copy = text ? strdup(text) : NULL;
+    if (text && !copy)
+        return false;
+    *setting = copy; /* the old text stays allocated: another thread may be reading it */
+    return true;
+}
+
+/* An empty variable counts as unset. A set-user-ID program gets none, since two of them name files. */
+static const char *variable(const char *name) {
+    const char *text = secure_getenv(name);
+    return text && *text ? text : NULL;
+}
+
+static int read_choice(const char *name, const char *const *choices, int count, int fallback) {
+    const char *text = variable(name);
+    int choice = find_name(text, choices, count);
+    if (text && choice < 0) {
+        char list[128] = "";
+        for (int i = 0, used = 0; i < count; i++)
+            used += snprintf(list + used, sizeof list - (size_t)used, "%s%s", i ? ", " : "", choices[i]);
+        warn("ignoring %s=%s: use one of %s", name, text, list);
+    }
+    return choice < 0 ? fallback : choice;
+}
+
+/* A whole number that ends the text or stands before one of `endings`; else -1. */
+static int parse_count(const char *text, const char *endings) {
+    if (!text)
+        return -1;
+    char *rest;
+    long count = strtol(text, &rest, 10);
+    return rest != text && count >= 0 && strchr(endings, *rest) ? (int)min(count, INT_MAX) : -1;
+}
+
+static int read_count(const char *name, int least) {
+    const char *text = variable(name);
+    int count = parse_count(text, "");
+    if (text && count < least)
+        warn("ignoring %s=%s: use a whole number from %d up", name, text, least);
+    return count;
+}
+
+static int read_threads(void) {
+    int threads = read_count("XBLAS_NUM_THREADS", 1);
+    if (threads > 0)
+        return threads;
+    /* These two are not ours to complain about. OpenMP's may be a list, one count per nesting level. */
+    threads = parse_count(variable("OPENBLAS_NUM_THREADS"), "");
+    if (threads < 1)
+        threads = parse_count(variable("OMP_NUM_THREADS"), ",");
+    return threads > 0 ? threads : usable_cores();
+}
+
+/* "512M", "8g", "1.5GiB" or plain bytes; else 0. Avoids strtod, whose decimal mark follows the locale. */
+static size_t parse_bytes(const char *text) {
+    double number = 0, place = 1;
+    for (; isdigit((unsigned char)*text); text++)
+        number = 10 * number + (*text - '0');
+    if (*text == '.')
+        for (text++; isdigit((unsigned char)*text); text++)
+            number += (place /= 10) * (*text - '0');
+    static const char units[] = "KMGT";
+    const char *unit = *text ? strchr(units, toupper((unsigned char)*text)) : NULL;
+    if (unit) {
+        number *= (double)(INT64_C(1) << 10 * (unit - units + 1));
+        text++;
+    }
+    bool ends_well = !*text || strcasecmp(text, "B") == 0 || (unit && strcasecmp(text, "iB") == 0);
+    return ends_well && number < 0x1p62 ? (size_t)number : 0;
+}
+
+static size_t read_bytes(const char *name) {
+    const char *text = variable(name);
+    size_t bytes = text ? parse_bytes(text) : 0;
+    if (text && bytes == 0)
+        warn("ignoring %s=%s: use a size such as 512M or 8G", name, text);
+    return bytes;
+}
+
+static void read_environment(void) {
+    int saved_errno = errno;
+    values.backend = (backend_id)read_choice("XBLAS_BACKEND", backend_names, BACKEND_COUNT, AUTO);
+    values.isa_cap = (isa)read_choice("XBLAS_ISA", isa_names, ISA_COUNT, ISA_COUNT - 1);
+    values.threads = (int)min(read_threads(), MAX_THREADS);
+    values.device = (int)max(0, read_count("XBLAS_DEVICE", 0));
+    values.device_memory = read_bytes("XBLAS_DEVICE_MEMORY");
+    set_text(&values.host_library, variable("XBLAS_HOST_LIBRARY"));
+    const char *profile = variable("XBLAS_PROFILE");
+    set_text(&values.profile, profile && strcmp(profile, "0") != 0 ? profile : NULL);
+    errno = saved_errno;
+}
+
+settings_values *settings(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static atomic_bool ready;
+    if (UNLIKELY(!ready)) {
+        pthread_once(&once, read_environment);
+        ready = true;
+    }
+    return &values;
+}

@@ -1,0 +1,31 @@
+/* The XBLAS_* settings: read from the environment on first need, and changed later by xblas_set_*. */
+#pragma once
+
+#include "runtime/processor.h"
+
+#include <stdatomic.h>
+
+typedef enum { AUTO, REFERENCE, CPU, OPENBLAS, CUDA, CUBLAS, CLBLAST, BACKEND_COUNT } backend_id;
+
+enum { MAX_THREADS = 256 };
+
+typedef struct {
+    _Atomic backend_id backend;
+    _Atomic isa isa_cap;
+    _Atomic int threads;
+    _Atomic int device;
+    _Atomic size_t device_memory;       /* 0: no cap */
+    _Atomic(const char *) host_library; /* NULL: search for one */
+    _Atomic(const char *) profile;      /* NULL: off. Empty: count, but report nothing. */
+} settings_values;
+
+settings_values *settings(void);
+
+extern const char *const backend_names[BACKEND_COUNT];
+extern const char *const isa_names[ISA_COUNT];
+
+/* The position of `name` among `names` in any letter case, or -1. */
+int find_name(const char *name, const char *const *names, int count);
+
+/* Keeps its own copy of the text. False when there is no memory for that. */
+bool set_text(_Atomic(const char *) *setting, const char *text);

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "runtime/base.h"
+
+/* Starts a detached thread that takes none of the program's signals. False if the system refuses. */
+bool start_thread(void *(*body)(void *), void *argument, size_t stack_bytes);

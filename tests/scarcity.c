@@ -1,0 +1,67 @@
+/* Every call still completes, and rightly, when the library gets no memory or no threads.
+ *
+ * usage: scarcity always|sometimes */
+#include "support/check.h"
+#include "support/sweep.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <xblas/xblas.h>
+
+static _Atomic long requests, refusals;
+static long period = 1;
+
+/* Only the library's own requests fail, so that the test and the oracle can go on. */
+static bool is_refused(const void *caller) {
+    Dl_info object;
+    bool refused = dladdr(caller, &object) && strstr(object.dli_fname, "libxblas") && ++requests % period == 0;
+    refusals += refused;
+    return refused;
+}
+
+#pragma GCC visibility push(default)
+
+int posix_memalign(void **memory, size_t alignment, size_t bytes) {
+    int (*real)(void **, size_t, size_t) = dlsym(RTLD_NEXT, "posix_memalign");
+    return is_refused(__builtin_return_address(0)) ? ENOMEM : real(memory, alignment, bytes);
+}
+
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
+    int (*real)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *) = dlsym(RTLD_NEXT, "pthread_create");
+    return is_refused(__builtin_return_address(0)) ? EAGAIN : real(thread, attributes, body, argument);
+}
+
+#pragma GCC visibility pop
+
+static void *compare(void *call) {
+    compare_with_oracle(*(problem *)call, NULL);
+    return NULL;
+}
+
+/* A new thread has no scratch memory left over from earlier calls. Its stack is the smallest that we promise to
+ * work in, unless the routine goes to the host library. LAPACKE reports a lack of memory, as netlib's does. */
+static void compare_on_new_thread(problem call) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (strchr(call.routine->backends, 'C'))
+        pthread_attr_setstacksize(&attributes, 128 << 10);
+    if (is_lapack(call.routine))
+        call.interface = FORTRAN, call.wide &= strchr(call.routine->backends, 'R') != NULL;
+    pthread_t thread;
+    if (CHECK(pthread_create(&thread, &attributes, compare, &call) == 0))
+        pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+}
+
+int main(int argc, char **argv) {
+    period = argc > 1 && strcmp(argv[1], "sometimes") == 0 ? 3 : 1;
+    xblas_set_num_threads(5);
+    find_symbol(ORACLE, "dgemm_");
+    sweep(blas_routines, 12, 1e7, compare_on_new_thread);
+    sweep(lapack_routines, 12, 1e7, compare_on_new_thread);
+    testing("the test itself");
+    check(refusals > 100, "only %ld requests were refused", (long)refusals);
+    return summary();
+}

@@ -1,0 +1,44 @@
+#include "check.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <xblas/xblas.h>
+
+static char subject[512];
+static int passes, failures;
+
+void testing(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(subject, sizeof subject, format, arguments);
+    va_end(arguments);
+}
+
+bool check(bool passed, const char *format, ...) {
+    ++*(passed ? &passes : &failures);
+    if (!passed && failures <= 40) {
+        va_list arguments;
+        va_start(arguments, format);
+        printf("FAIL %s: ", subject);
+        vprintf(format, arguments);
+        putchar('\n');
+        fflush(stdout);
+        va_end(arguments);
+    }
+    return passed;
+}
+
+int failure_count(void) { return failures; }
+
+int summary(void) {
+    printf("%d passed, %d failed\n", passes, failures);
+    return failures > 0 || passes == 0;
+}
+
+void use_backend(const char *name) {
+    if (xblas_set_backend(name) != XBLAS_OK) {
+        printf("skipped: the %s back end cannot start: %s\n", name, xblas_backend_problem(name));
+        exit(SKIPPED);
+    }
+}

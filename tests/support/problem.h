@@ -1,0 +1,82 @@
+/* One call of any routine that xblas owns, described by a row of a table and a seed. */
+#pragma once
+
+#include "array.h"
+#include "libraries.h"
+
+typedef enum { FORTRAN, BY_COLUMNS, BY_ROWS } interface; /* the last two are CBLAS or LAPACKE */
+
+typedef struct problem problem;
+
+typedef struct {
+    const char *real_name, *complex_name; /* '?' is the precision's letter, and '#' that of its real part */
+    const char *arguments;                /* in Fortran's order. A matrix or vector brings its ld or increment. */
+    const char *outputs;                  /* the letters of the arrays that it writes */
+    const char *backends;       /* initials of those that must take it: Reference, Cpu, Host, Vendor, clBlast */
+    void (*shape)(problem *);   /* describes the arrays */
+    void (*prepare)(problem *); /* turns random arrays into a fitting input */
+    void (*judge)(const problem *input, const problem *got, const problem *want);
+} routine;
+
+struct problem {
+    const routine *routine;
+    char precision;
+    interface interface;
+    bool wide; /* 64-bit integers */
+    uint64_t seed;
+    generator source;
+    long slack; /* moves the arrays, to vary their alignment */
+
+    char trans, transb, side, uplo, diag, job, jobvt, range;
+    long m, n, k, kl, ku, il, iu, incx, incy;
+    cplx alpha, beta;
+    double vl, vu;
+    double term_size;          /* the rough size of the terms that the results are sums of */
+    array A, B, C, x, y, s, p; /* s is real, and p holds integers */
+
+    long work_sizes[3]; /* lwork, lrwork and liwork, when not asked for */
+    enum { ASK_FOR_SIZES, LEAST_SIZES, GIVEN_SIZES } workspace;
+    long info, found;
+    cplx result;
+};
+
+enum { ARRAY_COUNT = 7 };
+static inline array *array_number(const problem *call, int i) { return (array *)&call->A + i; }
+static inline bool is_output(const problem *call, int i) {
+    return __builtin_strchr(call->routine->outputs, "ABCxysp"[i]);
+}
+
+/* Each table ends with an empty row. */
+extern const routine blas_routines[], lapack_routines[];
+
+const routine *find_routine(const char *name);
+bool is_lapack(const routine *which);
+bool exists_in(const routine *which, char precision);
+bool takes(const routine *which, const char *argument);
+
+/* As the profile has it, such as "dznrm2". */
+const char *name_of(const problem *call);
+
+/* Random flags, scalars and sizes, for about `budget` multiply-adds at most. It has no arrays yet. */
+problem draw_problem(const routine *which, char precision, uint64_t seed, double budget);
+
+/* A copy with arrays, which hold the same values every time. */
+problem with_arrays(problem call);
+void release_arrays(problem *call);
+
+/* Makes the problem the subject of the checks that follow. */
+void announce(const problem *call);
+
+void run(problem *call, library where);
+
+/* Runs it on both libraries, and judges the result. `alter` may change the input first. */
+void compare_with_oracle(problem call, void (*alter)(problem *));
+
+/* Whether it has something to compute, and none of the forms that a back end is documented to decline. */
+bool is_plain(const problem *call);
+
+/* For the tables. */
+array general(const problem *call, long rows, long columns);
+array triangle_of(const problem *call, long n);
+array vector_of(char precision, long n, long inc);
+void judge_directly(const problem *input, const problem *got, const problem *want);

@@ -1,0 +1,14 @@
+/* Walks both tables in all precisions. */
+#pragma once
+
+#include "problem.h"
+
+/* How hard to try: XBLAS_TEST_EFFORT scales the number of cases and their size. The default is 1. */
+double effort(void);
+
+/* Calls `visit` on `count` problems of each routine and precision. XBLAS_TEST_PRECISIONS, such as "dz", keeps some
+ * precisions, and XBLAS_TEST_ONLY, such as "zgemm", the routines whose name starts so. */
+void sweep(const routine *table, int count, double budget, void (*visit)(problem));
+
+/* Runs compare_with_oracle, and checks from the call counts that the forced back end did the work if it has to. */
+void compare_on_forced_backend(problem call, void (*alter)(problem *));
