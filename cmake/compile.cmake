@@ -9,7 +9,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 if(XBLAS_SANITIZE)
-  add_compile_options(-fsanitize=${XBLAS_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fsanitize=${XBLAS_SANITIZE};-fno-sanitize-recover=all;-g1>")
   add_link_options(-fsanitize=${XBLAS_SANITIZE})
 endif()
 
@@ -21,8 +21,9 @@ target_link_libraries(xblas_options INTERFACE m)
 
 # Kernels fuse multiplications and additions where they say so and nowhere else, which keeps results reproducible.
 # Code must not be evaluated ahead of the branch that guards it, or it might raise a floating-point exception.
+# Merging loads from a call record that was just written would defeat store forwarding.
 target_compile_options(xblas_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-ffp-contract=off;-ftrapping-math;-fno-math-errno>"
+  "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-ffp-contract=off;-ftrapping-math;-fno-math-errno;-fno-tree-slp-vectorize>"
   "$<$<AND:$<COMPILE_LANGUAGE:C>,$<BOOL:${XBLAS_WERROR}>>:-Werror>")
 
 # Complex arithmetic as Fortran has it: inline, with scaled division, and no second try at a NaN result.

@@ -15,11 +15,25 @@ function(xblas_add_plugin name)
 endfunction()
 
 find_package(CUDAToolkit 12.0 QUIET)
-if(TARGET CUDA::cublas AND TARGET CUDA::cusolver)
+if(TARGET CUDA::cublas AND TARGET CUDA::cusolver AND CUDAToolkit_NVCC_EXECUTABLE)
+  if(NOT CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
+  endif()
+  if(NOT CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90) # the last also as PTX, which newer cards compile
+  endif()
+  enable_language(CUDA)
+  add_library(xblas_cuda_kernels STATIC kernels/cuda/lu.cu)
+  target_include_directories(xblas_cuda_kernels PRIVATE kernels)
+  set_target_properties(xblas_cuda_kernels PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden
+    COMPILE_OPTIONS "$<$<BOOL:${XBLAS_WERROR}>:--Werror=all-warnings>")
+
   xblas_add_plugin(cublas
     SOURCES src/backends/cublas/plugin.c src/backends/cuda/driver.c
-    TYPED_SOURCES src/backends/cublas/blas.c src/backends/cublas/lapack.c src/backends/cublas/svd.c
+    TYPED_SOURCES src/backends/cublas/blas.c src/backends/cublas/lu.c src/backends/cublas/lapack.c
+      src/backends/cublas/svd.c
     LINK CUDA::cublas CUDA::cusolver)
+  target_link_libraries(xblas_cublas PRIVATE xblas_cuda_kernels)
 else()
   message(STATUS "xblas: no cublas plug-in, which needs CUDA 12 or later with cuBLAS and cuSOLVER")
 endif()

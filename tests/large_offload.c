@@ -81,8 +81,8 @@ int main(int argc, char **argv) {
         if (cap == 0)
             break;
     }
-    printf("host memory grew by %ld MiB beyond the 32 MiB of pinned buffers\n", peak_mib() - before);
-    CHECK(peak_mib() - before + 32 < 256);
+    printf("host memory grew by %ld MiB beyond the 64 MiB of pinned buffers\n", peak_mib() - before);
+    CHECK(peak_mib() - before + 64 < 256);
     free(a), free(b), free(c), free(x);
     return summary();
 }

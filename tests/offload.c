@@ -17,15 +17,16 @@ typedef struct {
 
 /* Each is large enough for several chunks in each direction, and the first few for several tiles. */
 static const scenario scenarios[] = {
-    {"gemm", "LLNN", 1030, 1025, 3}, {"syrk", "LLNN", 0, 1030, 4},    {"syr2k", "LUTN", 0, 1030, 3},
-    {"symm", "LLNN", 40, 1100, 0},   {"symm", "RUNN", 300, 150, 0},   {"trsm", "LLNN", 30, 2100, 0},
-    {"trsm", "RUNN", 2100, 40, 0},   {"trsm", "RLNN", 300, 200, 0},   {"trmm", "RUNN", 300, 200, 0},
-    {"trmm", "RUTN", 300, 200, 0},   {"trmm", "LUNN", 150, 400, 0},   {"getrf", "LLNN", 330, 200, 0},
-    {"getrf", "LLNN", 100, 600, 0},  {"gesv", "LLNN", 0, 200, 260},   {"getrs", "LLTN", 0, 120, 400},
-    {"potrf", "LLNN", 0, 230, 0},    {"posv", "LUNN", 0, 200, 200},   {"getri", "LLNN", 0, 190, 0},
-    {"geqrf", "LLNN", 400, 100, 0},  {"orgqr", "LLNN", 400, 100, 70}, {"gesdd", "LLNO", 500, 70, 0},
-    {"syevd", "LLNV", 0, 140, 0},    {"syevr", "LUNV", 0, 140, 0},    {"axpy", "LLNN", 0, 300000, 0},
-    {"gemv", "LLNN", 300, 200, 0},   {"syr", "LUNN", 0, 300, 0},
+    {"gemm", "LLNN", 1030, 1025, 3}, {"syrk", "LLNN", 0, 1030, 4},   {"syr2k", "LUTN", 0, 1030, 3},
+    {"symm", "LLNN", 40, 1100, 0},   {"symm", "RUNN", 300, 150, 0},  {"trsm", "LLNN", 1030, 90, 0},
+    {"trmm", "LLTN", 1030, 70, 0},   {"trsm", "RUTN", 70, 1030, 0},  {"trsm", "RUNN", 2100, 40, 0},
+    {"trsm", "RLNN", 300, 200, 0},   {"trmm", "RUNN", 300, 200, 0},  {"trmm", "RUTN", 300, 200, 0},
+    {"trmm", "LUNN", 150, 400, 0},   {"getrf", "LLNN", 330, 200, 0}, {"getrf", "LLNN", 100, 600, 0},
+    {"gesv", "LLNN", 0, 200, 260},   {"getrs", "LLTN", 0, 120, 400}, {"potrf", "LLNN", 0, 230, 0},
+    {"posv", "LUNN", 0, 200, 200},   {"getri", "LLNN", 0, 190, 0},   {"geqrf", "LLNN", 400, 100, 0},
+    {"orgqr", "LLNN", 400, 100, 70}, {"gesdd", "LLNO", 500, 70, 0},  {"syevd", "LLNV", 0, 140, 0},
+    {"syevr", "LUNV", 0, 140, 0},    {"axpy", "LLNN", 0, 300000, 0}, {"gemv", "LLNN", 300, 200, 0},
+    {"syr", "LUNN", 0, 300, 0},
 };
 
 static problem problem_for(const scenario *s, char precision) {
@@ -53,7 +54,7 @@ static int run_with_failure(problem call, const char *backend, long number, bool
         int failures_before = failure_count();
         FILE *messages = tmpfile();
         dup2(fileno(messages), STDERR_FILENO);
-        alarm(120);
+        announce(&call); /* a child has no alarm of its own */
         fake_device_fail_at(number, is_fatal);
         bool has_started = xblas_set_backend(backend) == XBLAS_OK;
         compare_with_oracle(call, NULL);

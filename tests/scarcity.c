@@ -62,6 +62,6 @@ int main(int argc, char **argv) {
     sweep(blas_routines, 12, 1e7, compare_on_new_thread);
     sweep(lapack_routines, 12, 1e7, compare_on_new_thread);
     testing("the test itself");
-    check(refusals > 100, "only %ld requests were refused", (long)refusals);
+    check(refusals > 30, "only %ld requests were refused", (long)refusals);
     return summary();
 }

@@ -143,13 +143,28 @@ static void shrink_first_column(problem *call) {
         put(&call->A, i, 0, get(&call->A, i, 0) * subnormal(call));
 }
 
+/* Finite input whose elimination overflows. Any result will do, but there must be one. */
+static void check_overflow_returns(problem call) {
+    call = with_arrays(call);
+    announce(&call);
+    scale(&call.A, is_single(call.precision) ? 3e38 : 1.7e308);
+    run(&call, XBLAS);
+    check(call.info >= 0, "info %ld", call.info);
+    release_arrays(&call);
+}
+
 int main(int argc, char **argv) {
     if (argc != 2)
         return 2;
     use_backend(argv[1]);
     sweep(blas_routines, 24, 2e6, check_blas);
     sweep(lapack_routines, 16, 2e6, check_lapack);
-    for (int i = 0; i < 40; i++)
-        compare_with_oracle(draw_problem(find_routine("getrf"), "sdcz"[i % 4], (uint64_t)i, 1e6), shrink_first_column);
+    for (int i = 0; i < 40; i++) {
+        problem call = draw_problem(find_routine("getrf"), "sdcz"[i % 4], (uint64_t)i, 1e6);
+        if (i < 4) /* a panel so tall that a GPU's pivot search spans several blocks */
+            call.m = 2577, call.n = 6;
+        compare_with_oracle(call, shrink_first_column);
+        check_overflow_returns(call);
+    }
     return summary();
 }

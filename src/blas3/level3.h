@@ -14,9 +14,12 @@ INLINE bool has_effect(product_call *call) {
     return call->m > 0 && call->n > 0 && (call->k > 0 || call->beta != 1);
 }
 
-INLINE void dispatch_product(operation op, origin from, product_call *call) {
-    if (has_effect(call))
-        dispatch(op, from.routine, call, volume(call->m, call->n, call->k));
+INLINE void dispatch_product(operation op, origin from, product_call call) {
+    if (!has_effect(&call))
+        return;
+    product_call record = {call.m,         call.n,         call.k,     FIELDS(call.a),
+                           FIELDS(call.b), FIELDS(call.c), call.alpha, call.beta};
+    dispatch(op, from.routine, &record, volume(call.m, call.n, call.k));
 }
 
 /* Checks the arguments that every gemm has, and makes the call column-major. A strided batch has a stride after

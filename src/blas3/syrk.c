@@ -20,7 +20,7 @@ INLINE void rank_update(operation op, origin from, transpose trans, index_t n, i
         illegal(from, op == OP_SYRK ? 10 : 12, too_short(c.ld, n)))
         return;
     product_call call = {n, n, k, a, applying(mirror, b), c, alpha, beta};
-    dispatch_product(op, from, &call);
+    dispatch_product(op, from, call);
 }
 
 EXPORT void FORTRAN(syrk)(const char *uplo, const char *trans, const blas_int *n, const blas_int *k,

@@ -18,9 +18,11 @@ INLINE void triangular(operation op, origin from, triangular_call call) {
         return;
     if (call.alpha == 0) /* B = 0, whatever A and B hold */
         dispatch_product(OP_GEMM, from,
-                         &(product_call){.m = call.m, .n = call.n, .a = call.b, .b = call.b, .c = call.b});
+                         (product_call){.m = call.m, .n = call.n, .a = call.b, .b = call.b, .c = call.b});
     else if (call.m > 0 && call.n > 0)
-        dispatch(op, from.routine, &call, volume(call.m, call.n, triangle_order(&call)));
+        dispatch(op, from.routine,
+                 &(triangular_call){call.m, call.n, FIELDS(call.a), FIELDS(call.b), call.alpha, call.side},
+                 volume(call.m, call.n, triangle_order(&call)));
 }
 
 INLINE matrix triangle_from_letters(const char *uplo, const char *trans, const char *diag, const scalar *a,

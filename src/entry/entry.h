@@ -98,6 +98,11 @@ INLINE vector strided(index_t n, const scalar *data, index_t inc) {
     return (vector){(scalar *)data + (UNLIKELY(inc < 0) ? (1 - n) * inc : 0), inc};
 }
 
+/* Puts a matrix into a record field by field. A copy of the whole would be a wide load of several narrow stores just
+ * made, which stalls for longer than a tiny call takes. */
+#define FIELDS(a) \
+    { (a).data, (a).ld, (a).trans, (a).stored, (a).kind }
+
 INLINE uint64_t volume(index_t m, index_t n, index_t k) { return (uint64_t)m * (uint64_t)n * (uint64_t)k; }
 
 INLINE void dispatch(operation op, const char *routine, const void *record, uint64_t work) {

@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <setjmp.h>
+#include <stdbool.h>
 #include <sys/time.h>
 #include <xblas/xblas.h>
 

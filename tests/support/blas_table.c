@@ -109,7 +109,7 @@ void judge_directly(const problem *input, const problem *got, const problem *wan
     for (int number = 0; number < ARRAY_COUNT; number++)
         if (is_output(got, number))
             EACH_STORED(array_number(got, number), i, j)
-            compare(&all, get(array_number(got, number), i, j), get(array_number(want, number), i, j));
+    compare(&all, get(array_number(got, number), i, j), get(array_number(want, number), i, j));
     const routine *which = got->routine;
     bool sums_along_n =
         !*which->outputs || !takes(which, "A") ? !*which->outputs || got->incy == 0 : strcmp(which->outputs, "A") != 0;

@@ -1,14 +1,27 @@
 #include "check.h"
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 #include <xblas/xblas.h>
 
 static char subject[512];
 static int passes, failures;
 
+static void report_hang(int signal_number) {
+    (void)signal_number;
+    if (write(STDOUT_FILENO, "FAIL still running: ", 20) > 0 && write(STDOUT_FILENO, subject, strlen(subject)) > 0)
+        _exit(1);
+    _exit(2);
+}
+
 void testing(const char *format, ...) {
+    const char *limit = getenv("CASE_SECONDS");
+    signal(SIGALRM, report_hang);
+    alarm(limit ? (unsigned)strtoul(limit, NULL, 10) : 300);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(subject, sizeof subject, format, arguments);

@@ -5,7 +5,7 @@
 
 enum { SKIPPED = 77 }; /* the exit status that CTest reports as a skip */
 
-/* Names what is being tested, for the messages of the checks that follow. */
+/* Names what is being tested, for the messages of the checks that follow. It has CASE_SECONDS, or 300, to finish. */
 __attribute__((format(printf, 1, 2))) void testing(const char *format, ...);
 
 __attribute__((format(printf, 2, 3))) bool check(bool passed, const char *format, ...);

@@ -28,32 +28,9 @@ device_status finish_with_info(cusolverStatus_t status, const solver_room *room,
     return result == DEVICE_OK && bytes > 0 ? cuda_get(vector, room->vector, bytes) : result;
 }
 
-/* A factorization that overflowed may name rows that do not exist. */
-static bool are_rows(indices pivots, index_t count, index_t m) {
-    for (index_t i = 0; i < count; i++)
-        if (get_index(pivots, i) < 1 || get_index(pivots, i) > m)
-            return false;
-    return true;
-}
-
-device_status cusolver_getrf(const void *record, device_scratch *scratch) {
-    const system_call *call = record;
-    cusolverDnHandle_t solver = solver_handle(!IS_SINGLE);
-    index_t rank = min(call->m, call->n);
-    solver_room room = {0};
-    if (!solver ||
-        cusolverDnXgetrf_bufferSize(solver, NULL, call->m, call->n, TYPED(call->a), SCALAR_TYPE, SIZES(room)) ||
-        !make_room(&room, scratch, rank, 0))
-        return DEVICE_REFUSED;
-    device_status status = finish_with_info(cusolverDnXgetrf(solver, NULL, call->m, call->n, TYPED(call->a),
-                                                             room.vector, SCALAR_TYPE, WORK(room), room.info),
-                                            &room, call->pivots.data, rank * 8);
-    return status == DEVICE_OK && !are_rows(call->pivots, rank, call->m) ? DEVICE_REFUSED : status;
-}
-
 static device_status solve(const system_call *call, const solver_room *room) {
     cusolverDnHandle_t solver = solver_handle(!IS_SINGLE);
-    if (!solver || !are_rows(call->pivots, call->n, call->n))
+    if (!solver)
         return DEVICE_REFUSED;
     if (cuda_put(room->vector, call->pivots.data, call->n * 8) != DEVICE_OK)
         return DEVICE_LOST;

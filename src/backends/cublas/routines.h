@@ -61,7 +61,7 @@ device_status finish_with_info(cusolverStatus_t status, const solver_room *room,
 #define WORK(room) (room).device_work, (room).device_bytes, (room).host_work, (room).host_bytes
 #define SIZES(room) &(room).device_bytes, &(room).host_bytes
 
-device_routine cusolver_getrf PER_PRECISION(cusolver_getrf), cusolver_getrs PER_PRECISION(cusolver_getrs),
+device_routine recursive_getrf PER_PRECISION(recursive_getrf), cusolver_getrs PER_PRECISION(cusolver_getrs),
     cusolver_getri PER_PRECISION(cusolver_getri), cusolver_potrf PER_PRECISION(cusolver_potrf),
     cusolver_geqrf PER_PRECISION(cusolver_geqrf), cusolver_orgqr PER_PRECISION(cusolver_orgqr),
     cusolver_syevd PER_PRECISION(cusolver_syevd), cusolver_gesvd PER_PRECISION(cusolver_gesvd),

@@ -34,7 +34,7 @@ typedef void *device_scratch(index_t bytes);
 
 /* Matrices and vectors in the record are on the device, with unit increments. Pivots (64-bit), tau, singular values,
  * eigenvalues and reductions are on the host. SVD jobs are never VECTORS_OVER_A. The routine has finished when it
- * returns, and refuses wherever LAPACK would set info. */
+ * returns. It refuses wherever LAPACK would set info, except that the engine finds LU's zero pivots itself. */
 typedef device_status device_routine(const void *record, device_scratch *scratch);
 typedef device_routine *const device_routine_table[OP_COUNT];
 

@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-enum { STAGING_BYTES = MIB };
+enum { STAGING_BYTES = 2 * MIB };
 
 typedef enum { UNSTARTED, STARTING, READY, CLOSED } device_state;
 

@@ -8,7 +8,7 @@
 #include <sched.h>
 #include <string.h>
 
-enum { SMALLEST_CHUNK = 128 * KIB, CHUNKS_PER_THREAD = 4, PATIENCE_NANOSECONDS = 2000000, NAP_NANOSECONDS = 50000 };
+enum { SMALLEST_CHUNK = 128 * KIB, PATIENCE_NANOSECONDS = 2000000, NAP_NANOSECONDS = 50000 };
 
 typedef struct {
     pipeline *plan;
@@ -131,54 +131,76 @@ static bool is_admitted(pipeline_run *run, index_t count, const scalar *staged) 
     return run->plan->admits == FINITE_VALUES || magnitude <= LARGEST_MODERATE;
 }
 
-/* A thread fills one of its two buffers while the other is on its way. */
-static void upload_chunks(pipeline_run *run, int first_queue) {
-    const device_interface *device = run->plan->owner->device;
-    transfer *in_flight = NULL;
-    for (int queue = first_queue;; queue ^= 1) {
-        transfer *started = NULL;
-        index_t number = run->status == DEVICE_OK ? run->next_upload++ : run->upload_chunks;
-        if (number < run->upload_chunks) {
-            chunk piece = find_chunk(run->plan->uploads, run->plan->upload_count, number);
-            device_copy copy = copy_of(piece, staging_of(run, queue));
-            if (length(piece.rows) <= 0) {
-                piece.block->chunks_left--;
-            } else {
-                stage(piece, copy.pinned);
-                bool admitted = is_admitted(run, length(piece.rows) * copy.count, copy.pinned);
-                if (succeeds(run, admitted ? device->start_upload(queue, &copy) : DEVICE_REFUSED))
-                    started = piece.block;
-            }
+/* A chunk on its way. */
+typedef struct {
+    enum { IDLE, GOING_UP, COMING_DOWN } way;
+    index_t number;
+    chunk piece;
+} flight;
+
+static flight start_upload(pipeline_run *run, int queue) {
+    for (index_t number; run->status == DEVICE_OK && (number = run->next_upload++) < run->upload_chunks;) {
+        chunk piece = find_chunk(run->plan->uploads, run->plan->upload_count, number);
+        if (length(piece.rows) <= 0) { /* outside the triangle */
+            piece.block->chunks_left--;
+            continue;
         }
-        if (in_flight && succeeds(run, device->finish_copy(queue ^ 1)))
-            in_flight->chunks_left--;
-        in_flight = started;
-        if (number >= run->upload_chunks)
-            return;
-    }
-}
-
-static void download_chunks(pipeline_run *run, int queue) {
-    const device_interface *device = run->plan->owner->device;
-    for (index_t number; (number = run->next_download++) < run->download_chunks;) {
-        chunk piece = find_chunk(run->plan->downloads, run->plan->download_count, number);
         device_copy copy = copy_of(piece, staging_of(run, queue));
-        if (!await(run, &run->steps_done, (range){piece.block->steps_needed, INT64_MAX}))
-            return;
-        if (copy.bytes > 0 &&
-            !(succeeds(run, device->start_download(queue, &copy)) && succeeds(run, device->finish_copy(queue))))
-            return;
-        if (!await(run, &run->downloads_arrived, (range){number, number + 1}))
-            return;
-        run->downloads_arrived++;
-        unstage(piece.block, piece.rows, piece.columns, copy.pinned);
+        stage(piece, copy.pinned);
+        bool admitted = is_admitted(run, length(piece.rows) * copy.count, copy.pinned);
+        if (succeeds(run, admitted ? run->plan->owner->device->start_upload(queue, &copy) : DEVICE_REFUSED))
+            return (flight){GOING_UP, number, piece};
     }
+    return (flight){IDLE};
 }
 
+/* Only if the next chunk has been computed, unless the thread has nothing else to do and so `may_wait`. */
+static flight start_download(pipeline_run *run, int queue, bool may_wait) {
+    for (index_t number; run->status == DEVICE_OK && (number = run->next_download) < run->download_chunks;) {
+        chunk piece = find_chunk(run->plan->downloads, run->plan->download_count, number);
+        range computed = {piece.block->steps_needed, INT64_MAX};
+        if (run->steps_done < computed.first && !(may_wait && await(run, &run->steps_done, computed)))
+            break;
+        if (!atomic_compare_exchange_strong(&run->next_download, &number, number + 1))
+            continue;
+        device_copy copy = copy_of(piece, staging_of(run, queue));
+        if (copy.bytes <= 0 || succeeds(run, run->plan->owner->device->start_download(queue, &copy)))
+            return (flight){COMING_DOWN, number, piece};
+    }
+    return (flight){IDLE};
+}
+
+static void land(pipeline_run *run, int queue, flight *done) {
+    chunk piece = done->piece;
+    bool has_arrived =
+        done->way != IDLE && (length(piece.rows) <= 0 || succeeds(run, run->plan->owner->device->finish_copy(queue)));
+    if (has_arrived && done->way == GOING_UP) {
+        piece.block->chunks_left--;
+    } else if (has_arrived && await(run, &run->downloads_arrived, (range){done->number, done->number + 1})) {
+        run->downloads_arrived++;
+        unstage(piece.block, piece.rows, piece.columns, staging_of(run, queue));
+    }
+    done->way = IDLE;
+}
+
+/* A thread fills one of its two buffers while the other goes up. A download is landed at once, because later ones
+ * wait for it. Uploads come first, to feed the device, but every third thread keeps the link busy the other way. */
 static void copy_task(void *run, index_t task, int worker) {
     (void)task;
-    upload_chunks(run, 2 * worker);
-    download_chunks(run, 2 * worker);
+    flight earlier = {IDLE};
+    for (int queue = 2 * worker;; queue ^= 1) {
+        flight next = worker % 3 == 2 ? start_download(run, queue, false) : (flight){IDLE};
+        if (next.way == IDLE)
+            next = start_upload(run, queue);
+        if (next.way == IDLE)
+            next = start_download(run, queue, earlier.way == IDLE);
+        if (next.way == IDLE && earlier.way == IDLE)
+            return;
+        land(run, queue ^ 1, &earlier);
+        if (next.way == COMING_DOWN)
+            land(run, queue, &next);
+        earlier = next;
+    }
 }
 
 static void run_steps(void *context) {
@@ -207,10 +229,14 @@ device_status run_pipeline(pipeline *plan) {
     index_t bytes =
         max(total_bytes(plan->uploads, plan->upload_count), total_bytes(plan->downloads, plan->download_count));
     int width = pool_width();
+
     if (width > 4 && plan->step_count > 0) /* the device's thread spins while it waits, so it needs a core */
         width--;
     width = (int)min(min(width, COPY_QUEUES / 2), divide_up(bytes, SMALLEST_CHUNK));
-    index_t chunk_bytes = clamp(bytes / max(1, width) / CHUNKS_PER_THREAD, SMALLEST_CHUNK, STAGING_BYTES);
+    /* Each copy costs the link about 13 microseconds, but the first and last chunks overlap with nothing. */
+    index_t share = bytes / max(1, width);
+    index_t chunk_bytes = clamp(max(min(share / 2, MIB), share / 16), SMALLEST_CHUNK, STAGING_BYTES);
+
     pipeline_run run = {.plan = plan,
                         .upload_chunks = cut_into_chunks(plan->uploads, plan->upload_count, chunk_bytes),
                         .download_chunks = cut_into_chunks(plan->downloads, plan->download_count, chunk_bytes)};

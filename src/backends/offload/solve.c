@@ -35,13 +35,17 @@ static device_status compute(pipeline *plan, method how, const system_call *host
                              scalar *diagonal) {
     index_t rank = min(host->m, host->n);
     add_upload(plan, transfer_of(host->m, host->n, host->a, device->a));
-    if (how.factors)
+    if (how.factors) {
         add_step(plan, how.factor, (any_call){.system = *device});
-    add_download(plan, diagonal_transfer(rank, diagonal, device->a));
+        add_download(plan, diagonal_transfer(rank, diagonal, device->a));
+    } else if (!are_safe_divisors(rank, diagonal_of(host->a))) {
+        return DEVICE_REFUSED;
+    }
     if (how.solves)
         add_solve(plan, how, host, device);
     device_status status = run_pipeline(plan);
-    return status == DEVICE_OK && !are_safe_divisors(rank, (vector){diagonal, 1}) ? DEVICE_REFUSED : status;
+    return status == DEVICE_OK && how.factors && !are_safe_divisors(rank, (vector){diagonal, 1}) ? DEVICE_REFUSED
+                                                                                                 : status;
 }
 
 static void finish_on_cpu(const pipeline *plan, method how, const system_call *call) {

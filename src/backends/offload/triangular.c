@@ -1,8 +1,8 @@
-/* trmm and trsm. The triangle goes up once, and panels of independent right-hand sides flow past it. */
+/* trmm and trsm in panels along the triangle. Each panel of B is finished, and comes back, while later ones go up. */
 #include "backends/cpu/cpu.h"
 #include "backends/offload/offload.h"
 
-enum { MAX_PANELS = 4, NARROWEST_PANEL = 1024, SMALLEST_SPLIT = 32 };
+enum { MAX_PANELS = 8, NARROWEST_PANEL = 512, PANEL_MULTIPLE = 128, SMALLEST_SPLIT = 32 };
 
 static triangular_call place_call(device_layout *layout, triangular_call call) {
     call.a = place(layout, triangle_order(&call), triangle_order(&call), call.a);
@@ -10,33 +10,58 @@ static triangular_call place_call(device_layout *layout, triangular_call call) {
     return call;
 }
 
-/* On the right side the columns of a panel depend on each other, so they come back in the order of solving. */
+static transfer b_transfer(const triangular_call *host, const triangular_call *device) {
+    return transfer_of(host->m, host->n, host->b, device->b);
+}
+
+static void add_contribution(pipeline *plan, const triangular_call *host, const triangular_call *device, range source,
+                             range own, scalar alpha, scalar beta) {
+    product_call from = contribution(host, source, own, alpha, beta),
+                 to = contribution(device, source, own, alpha, beta);
+    add_upload(plan, host->side == LEFT ? transfer_of(from.m, from.k, from.a, to.a)
+                                        : transfer_of(from.k, from.n, from.b, to.b));
+    add_step(plan, OP_GEMM, (any_call){.product = to});
+}
+
+/* A solve draws on the panels before this one, and a product on those after it, so needs all of B from the start. */
 static void plan_panels(pipeline *plan, operation op, const triangular_call *host, const triangular_call *device,
                         index_t panel) {
-    add_upload(plan, transfer_of(triangle_order(host), triangle_order(host), host->a, device->a));
-    for (index_t p = 0; p * panel < side_count(host); p++) {
-        range sides = piece_of(side_count(host), panel, p);
-        triangular_call from = only_sides(host, sides), to = only_sides(device, sides);
-        transfer block = transfer_of(from.m, from.n, from.b, to.b);
-        add_upload(plan, block);
+    index_t order = triangle_order(host);
+    if (op == OP_TRMM)
+        add_upload(plan, b_transfer(host, device));
+    for (index_t done = 0; done < order; done += panel) {
+        triangle_halves before = split_after(op, host, done), after = split_after(op, host, min(order, done + panel));
+        range own = intersect(before.late, after.early);
+        triangular_call from = only_order(host, own), to = only_order(device, own);
+        transfer block = b_transfer(&from, &to);
+        if (op == OP_TRSM)
+            add_upload(plan, block);
+        if (op == OP_TRSM && done > 0) {
+            add_contribution(plan, host, device, before.early, own, -1, host->alpha);
+            to.alpha = 1;
+        }
+        add_upload(plan, transfer_of(length(own), length(own), from.a, to.a));
         add_step(plan, op, (any_call){.triangular = to});
+        if (op == OP_TRMM && length(after.late) > 0)
+            add_contribution(plan, host, device, after.late, own, host->alpha, 1);
         block.from_last_column = host->side == RIGHT && starts_from_end(op, host);
         add_download(plan, block);
     }
 }
 
+static void continue_on_cpu(operation op, triangular_call call, index_t done) {
+    if (done < triangle_order(&call) && side_count(&call) > 0)
+        continue_triangular(&cpu_backend, op, &call, done);
+}
+
+/* On the left side, the columns that came back of the last panel are one panel ahead of the others. */
 static void finish_on_cpu(const pipeline *plan, operation op, const triangular_call *call, index_t panel) {
-    index_t next = plan->downloads_done * panel;
-    if (call->side == LEFT) {
-        next += plan->columns_done;
-    } else if (plan->columns_done > 0) {
-        triangular_call begun = only_sides(call, piece_of(call->m, panel, plan->downloads_done));
-        continue_triangular(&cpu_backend, op, &begun, plan->columns_done);
-        next += panel;
-    }
-    if (next < side_count(call)) {
-        triangular_call rest = only_sides(call, (range){next, side_count(call)});
-        run_step(&cpu_backend, op, &rest);
+    index_t done = plan->downloads_done * panel;
+    if (call->side == RIGHT) {
+        continue_on_cpu(op, *call, done + plan->columns_done);
+    } else {
+        continue_on_cpu(op, only_sides(call, (range){0, plan->columns_done}), done + panel);
+        continue_on_cpu(op, only_sides(call, (range){plan->columns_done, call->n}), done);
     }
 }
 
@@ -44,8 +69,8 @@ static NOINLINE outcome apply_at_once(offloader *owner, operation op, const tria
     *is_too_large = call->m > TALLEST_COLUMN;
     if (*is_too_large || !take_turn(owner, PRECISION))
         return DECLINED;
-    index_t panel = divide_up(side_count(call), clamp(side_count(call) / NARROWEST_PANEL, 1, MAX_PANELS));
-    panel = round_up(panel, 32); /* keeps panels of rows aligned */
+    index_t order = triangle_order(call),
+            panel = round_up(divide_up(order, clamp(order / NARROWEST_PANEL, 1, MAX_PANELS)), PANEL_MULTIPLE);
     pipeline plan;
     begin_pipeline(&plan, owner, FINITE_VALUES);
     device_layout layout = {0};

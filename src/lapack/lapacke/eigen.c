@@ -45,8 +45,8 @@ EXPORT blas_int LAPACKE_WORK(SYEVD)(int order, char jobz, char uplo, blas_int n,
     blas_int info = 0;
     if (is_ready(&call))
         FORTRAN(SYEVD)
-        (&jobz, &uplo, &n, a, INT(flipped_ld(&call, lda)), w, work, &lwork, IF_COMPLEX(rwork, &lrwork) iwork, &liwork,
-         &info);
+    (&jobz, &uplo, &n, a, INT(flipped_ld(&call, lda)), w, work, &lwork, IF_COMPLEX(rwork, &lrwork) iwork, &liwork,
+     &info);
     return (blas_int)end_wrapping(&call, info);
 }
 
@@ -79,8 +79,8 @@ EXPORT blas_int LAPACKE_WORK(SYEVR)(int order, char jobz, char which, char uplo,
     blas_int info = 0;
     if (is_ready(&call))
         FORTRAN(SYEVR)
-        (&jobz, &which, &uplo, &n, a, INT(flipped_ld(&call, lda)), &vl, &vu, &il, &iu, &abstol, m, w, cz->data,
-         INT(cz->ld), isuppz, work, &lwork, IF_COMPLEX(rwork, &lrwork) iwork, &liwork, &info);
+    (&jobz, &which, &uplo, &n, a, INT(flipped_ld(&call, lda)), &vl, &vu, &il, &iu, &abstol, m, w, cz->data, INT(cz->ld),
+     isuppz, work, &lwork, IF_COMPLEX(rwork, &lrwork) iwork, &liwork, &info);
     return (blas_int)end_wrapping(&call, info);
 }
 

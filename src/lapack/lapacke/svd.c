@@ -30,8 +30,8 @@ EXPORT blas_int LAPACKE_WORK(gesvd)(int order, char jobu, char jobvt, blas_int m
     blas_int info = 0;
     if (is_ready(&call))
         FORTRAN(gesvd)
-        (&jobu, &jobvt, &m, &n, c.a->data, INT(c.a->ld), s, c.u->data, INT(c.u->ld), c.vt->data, INT(c.vt->ld), work,
-         &lwork, IF_COMPLEX(rwork) & info);
+    (&jobu, &jobvt, &m, &n, c.a->data, INT(c.a->ld), s, c.u->data, INT(c.u->ld), c.vt->data, INT(c.vt->ld), work,
+     &lwork, IF_COMPLEX(rwork) & info);
     return (blas_int)end_wrapping(&call, info);
 }
 
@@ -70,8 +70,8 @@ EXPORT blas_int LAPACKE_WORK(gesdd)(int order, char jobz, blas_int m, blas_int n
     blas_int info = 0;
     if (is_ready(&call))
         FORTRAN(gesdd)
-        (&jobz, &m, &n, c.a->data, INT(c.a->ld), s, c.u->data, INT(c.u->ld), c.vt->data, INT(c.vt->ld), work, &lwork,
-         IF_COMPLEX(rwork) iwork, &info);
+    (&jobz, &m, &n, c.a->data, INT(c.a->ld), s, c.u->data, INT(c.u->ld), c.vt->data, INT(c.vt->ld), work, &lwork,
+     IF_COMPLEX(rwork) iwork, &info);
     return (blas_int)end_wrapping(&call, info);
 }
 

@@ -1,0 +1,23 @@
+# Shortcuts around CMake. `demo` and `test` first install the Debian or Ubuntu packages that they lack.
+BUILD ?= build
+JOBS ?= $(shell nproc)
+CMAKE_OPTIONS ?=
+
+.PHONY: all demo test clean
+
+all:
+	cmake -S . -B $(BUILD) $(CMAKE_OPTIONS)
+	MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
+
+demo:
+	@scripts/install-packages demo
+	@$(MAKE) --no-print-directory all
+	@scripts/demo $(BUILD)
+
+test:
+	@scripts/install-packages test
+	@$(MAKE) --no-print-directory all CMAKE_OPTIONS="-DXBLAS_TESTS=ON $(CMAKE_OPTIONS)"
+	cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --label-exclude opencl
+
+clean:
+	rm -rf $(BUILD)
