@@ -26,11 +26,18 @@ target_compile_options(xblas_options INTERFACE
   "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-ffp-contract=off;-ftrapping-math;-fno-math-errno;-fno-tree-slp-vectorize>"
   "$<$<AND:$<COMPILE_LANGUAGE:C>,$<BOOL:${XBLAS_WERROR}>>:-Werror>")
 
+function(xblas_option_if_known flag)
+  string(MAKE_C_IDENTIFIER "XBLAS_HAS${flag}" is_known)
+  check_c_compiler_flag(${flag} ${is_known})
+  if(${is_known})
+    target_compile_options(xblas_options INTERFACE "$<$<COMPILE_LANGUAGE:C>:${flag}>")
+  endif()
+endfunction()
+
 # Complex arithmetic as Fortran has it: inline, with scaled division, and no second try at a NaN result.
-check_c_compiler_flag(-fcx-fortran-rules XBLAS_HAS_FORTRAN_RULES)
-if(XBLAS_HAS_FORTRAN_RULES)
-  target_compile_options(xblas_options INTERFACE "$<$<COMPILE_LANGUAGE:C>:-fcx-fortran-rules>")
-endif()
+xblas_option_if_known(-fcx-fortran-rules)
+# GCC would clear a record with `rep stos`, which takes longer to start than a tiny call takes to run.
+xblas_option_if_known(-mstringop-strategy=libcall)
 
 # Makes the object libraries NAME_s, NAME_d, NAME_c and NAME_z, and appends their objects to the variable LIST.
 function(xblas_per_precision list name)

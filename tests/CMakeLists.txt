@@ -151,3 +151,8 @@ foreach(precision s d c z)
 endforeach()
 xblas_test(full_precision_cpu "" full_precision cpu)
 xblas_test(full_precision_clblast opencl full_precision clblast)
+
+# A benchmark, not a test. It borrows the table of routines.
+test_program(sweep ${PROJECT_SOURCE_DIR}/bench/sweep.c xblas)
+target_include_directories(sweep PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+set_target_properties(sweep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

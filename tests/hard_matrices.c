@@ -66,7 +66,7 @@ static problem sized(const routine *which, int number) {
     static const long shapes[][2] = {{12, 12}, {70, 45}, {33, 90}, {130, 130}, {200, 20}};
     problem call = draw_problem(which, "sdcz"[number / 5 % 4], (uint64_t)number, 1e5);
     call.m = takes(which, "m") ? shapes[number % 5][0] : 0, call.n = shapes[number % 5][1];
-    call.range = call.range == 'V' ? 'A' : call.range, call.workspace = ASK_FOR_SIZES;
+    call.range = (char)(call.range == 'V' ? 'A' : call.range), call.workspace = ASK_FOR_SIZES;
     return call;
 }
 
@@ -81,7 +81,7 @@ int main(int argc, char **argv) {
     for (int name = 0; name < 6; name++) {
         for (int number = 0; number < 20; number++) {
             problem call = sized(find_routine(names[name]), number);
-            if (call.m * call.n > 1e4 * effort() * (*argv[1] == 'r' ? 1 : 2))
+            if ((double)(call.m * call.n) > 1e4 * effort() * (*argv[1] == 'r' ? 1 : 2))
                 continue;
             for (int kind = 0; kind < 5; kind++)
                 compare_with_oracle(call, may_be_declined[kind]);

@@ -49,7 +49,7 @@ static void compare_on_new_thread(problem call) {
         pthread_attr_setstacksize(&attributes, 128 << 10);
     if (is_lapack(call.routine))
         call.interface = FORTRAN, call.wide &= strchr(call.routine->backends, 'R') != NULL;
-    pthread_t thread;
+    pthread_t thread = 0;
     if (CHECK(pthread_create(&thread, &attributes, compare, &call) == 0))
         pthread_join(thread, NULL);
     pthread_attr_destroy(&attributes);

@@ -16,37 +16,50 @@ typedef struct {
     scalar *y;
 } column_group;
 
+/* The crossed terms of a whole group are summed first, so that their parts change places only once. */
+INLINE void add_weighted(factor weight, vec a, vec *y, vec *crossed) {
+    *y = multiply_add(weight.straight, a, *y);
+    if (IS_COMPLEX)
+        *crossed = multiply_add(weight.crossed, a, *crossed);
+}
+
 INLINE void sweep(column_group *group, range rows) {
     factor weights[WIDE_GROUP];
     dot_sum sums[WIDE_GROUP];
     UNROLL
     for (int c = 0; c < group->width; c++) {
         weights[c] = conjugating_factor(group->conjugate_adds, group->adds ? group->weights[c] : 0);
-        sums[c] = (dot_sum){0};
+        weights[c].crossed = swap_parts(weights[c].crossed);
+        sums[c] = (dot_sum){splat(0), splat(0)};
     }
     index_t i = rows.first;
     for (; i + SPAN <= rows.end; i += SPAN) {
-        vec x = group->dots ? load(group->x + i) : splat(0), y = group->adds ? load(group->y + i) : splat(0);
+        vec x = group->dots ? load(group->x + i) : splat(0), y = group->adds ? load(group->y + i) : splat(0),
+            crossed = splat(0);
         UNROLL
         for (int c = 0; c < group->width; c++) {
             vec a = load(group->columns[c] + i);
-            y = add_product(weights[c], a, y);
-            sums[c] = add_to_dot(sums[c], a, x);
+            if (group->adds)
+                add_weighted(weights[c], a, &y, &crossed);
+            if (group->dots)
+                sums[c] = add_to_dot(sums[c], a, x);
         }
         if (group->adds)
-            store(group->y + i, y);
+            store(group->y + i, IS_COMPLEX ? y + swap_parts(crossed) : y);
     }
     if (i < rows.end) {
         index_t few = rows.end - i;
         vec x = group->dots ? load_few_or_zero(group->x + i, few) : splat(0);
-        vec y = group->adds ? load_few(group->y + i, few) : splat(0);
+        vec y = group->adds ? load_few(group->y + i, few) : splat(0), crossed = splat(0);
         UNROLL
         for (int c = 0; c < group->width; c++) {
-            y = add_product(weights[c], load_few(group->columns[c] + i, few), y);
-            sums[c] = add_to_dot(sums[c], load_few_or_zero(group->columns[c] + i, few), x);
+            if (group->adds)
+                add_weighted(weights[c], load_few(group->columns[c] + i, few), &y, &crossed);
+            if (group->dots)
+                sums[c] = add_to_dot(sums[c], load_few_or_zero(group->columns[c] + i, few), x);
         }
         if (group->adds)
-            store_few(group->y + i, few, y);
+            store_few(group->y + i, few, IS_COMPLEX ? y + swap_parts(crossed) : y);
     }
     UNROLL
     for (int c = 0; c < group->width; c++)

@@ -76,9 +76,13 @@ INLINE lane_mask lanes_below(index_t count) { return (lane_mask){EACH_LANE(LANE_
 
 INLINE vec multiply_add(vec a, vec b, vec c) { return X86(fmadd)(a, b, c); }
 INLINE vec larger_or_second(vec a, vec b) { return X86(max)(a, b); }
+INLINE unsigned equal_lanes(vec a, vec b) { return JOIN(X86(cmp), _mask)(a, b, _CMP_EQ_OQ); } /* a bit for each */
 INLINE words min_words(words a, words b) { return (words)_mm512_min_epi32((__m512i)a, (__m512i)b); }
 INLINE words max_words(words a, words b) { return (words)_mm512_max_epi32((__m512i)a, (__m512i)b); }
 INLINE vec load_lanes(const void *from, index_t count) { return X86(maskz_loadu)((1U << count) - 1, from); }
+INLINE vec load_into_last_lanes(const void *from, index_t count) {
+    return X86(maskz_loadu)(~0U << (LANES - count), (const real *)from + count - LANES);
+}
 INLINE void store_lanes(void *to, index_t count, vec v) { X86(mask_storeu)(to, (1U << count) - 1, v); }
 
 #else
@@ -87,9 +91,13 @@ INLINE void store_lanes(void *to, index_t count, vec v) { X86(mask_storeu)(to, (
 
 INLINE vec multiply_add(vec a, vec b, vec c) { return X86(fmadd)(a, b, c); }
 INLINE vec larger_or_second(vec a, vec b) { return X86(max)(a, b); }
+INLINE unsigned equal_lanes(vec a, vec b) { return (unsigned)X86(movemask)((vec)(a == b)); }
 INLINE words min_words(words a, words b) { return (words)_mm256_min_epi32((__m256i)a, (__m256i)b); }
 INLINE words max_words(words a, words b) { return (words)_mm256_max_epi32((__m256i)a, (__m256i)b); }
 INLINE vec load_lanes(const void *from, index_t count) { return X86(maskload)(from, (__m256i)lanes_below(count)); }
+INLINE vec load_into_last_lanes(const void *from, index_t count) {
+    return X86(maskload)((const real *)from + count - LANES, (__m256i)~lanes_below(LANES - count));
+}
 
 #else
 #if defined(ISA_IS_neon)
@@ -107,6 +115,14 @@ INLINE vec larger_or_second(vec a, vec b) { return (vec)(((a > b) & (lane_mask)a
 INLINE words min_words(words a, words b) { return ((a < b) & a) | (~(a < b) & b); }
 INLINE words max_words(words a, words b) { return ((a > b) & a) | (~(a > b) & b); }
 
+INLINE unsigned equal_lanes(vec a, vec b) {
+    unsigned bits = 0;
+    UNROLL
+    for (int i = 0; i < LANES; i++)
+        bits |= (unsigned)(a[i] == b[i]) << i;
+    return bits;
+}
+
 INLINE vec load_lanes(const void *from, index_t count) {
     vec v = {0};
     UNROLL
@@ -115,13 +131,31 @@ INLINE vec load_lanes(const void *from, index_t count) {
             v[i] = ((const real *)from)[i];
     return v;
 }
+
+INLINE vec load_into_last_lanes(const void *from, index_t count) {
+    vec v = {0};
+    memcpy((real *)&v + LANES - count, from, (size_t)count * sizeof(real));
+    return v;
+}
 #endif
 
 /* In pieces, because AVX2's masked store is slow on AMD's cores and defeats store forwarding. */
 INLINE void store_lanes(void *to, index_t count, vec v) {
-    UNROLL
-    for (int i = 0; i < LANES - 1; i++)
-        if (i < count)
-            ((real *)to)[i] = v[i];
+    typedef int64_t half __attribute__((vector_size(16)));
+    size_t bytes = (size_t)count * sizeof(real);
+    half rest[VECTOR_BYTES / 16];
+    memcpy(rest, &v, sizeof rest);
+    half next = rest[0];
+    if (bytes & 16 & (VECTOR_BYTES - 1)) {
+        memcpy(to, &next, 16);
+        next = rest[COUNT_OF(rest) - 1], to = (char *)to + 16;
+    }
+    int64_t word = next[0];
+    if (bytes & 8) {
+        memcpy(to, &word, 8);
+        word = next[1], to = (char *)to + 8;
+    }
+    if (bytes & 4)
+        memcpy(to, &(int32_t){(int32_t)word}, 4);
 }
 #endif

@@ -16,7 +16,8 @@ typedef struct {
     index_t diagonal;             /* row minus column of the first element, within the whole of C */
     scalar alpha, beta;
     part stored;
-    bool conjugate_b, real_diagonal, prefetches;
+    bool conjugate_b, real_diagonal;
+    bool prefetches, streams_a; /* C and the next columns of B; the next k columns of A */
 } block_product;
 
 typedef struct {

@@ -4,8 +4,8 @@
 #include "cpu/entries.h"
 #include "cpu/map.h"
 
-INLINE void sweep_ragged(column_group *group, int c, index_t first, index_t end) {
-    for (index_t i = first; i < end; i++) {
+INLINE void sweep_ragged(column_group *group, int c, index_t first, index_t count) {
+    for (index_t i = first; i < first + count; i++) {
         scalar a = group->columns[c][i];
         if (group->adds)
             group->y[i] += group->weights[c] * conjugate_if(group->conjugate_adds, a);
@@ -24,11 +24,22 @@ INLINE void sweep_stored(const level2_call *call, column_group *group, index_t j
         sweep(group, shared);
     if (group->width == 1)
         return;
+    /* Off the diagonal of a triangle that is not a band, the ends are known at compile time, bar their side. */
+    if (call->storage != BAND && rows.first <= j && j + group->width <= rows.end) {
+        UNROLL
+        for (int c = 0; c < group->width; c++) {
+            if (call->a.stored == UPPER)
+                sweep_ragged(group, c, j, c);
+            else
+                sweep_ragged(group, c, j + c + 1, group->width - 1 - c);
+        }
+        return;
+    }
     UNROLL
     for (int c = 0; c < group->width; c++) {
         range own = intersect(rows, ordinary_rows(call, j + c));
-        sweep_ragged(group, c, own.first, min(own.end, shared.first));
-        sweep_ragged(group, c, max(own.first, shared.end), own.end);
+        sweep_ragged(group, c, own.first, min(own.end, shared.first) - own.first);
+        sweep_ragged(group, c, max(own.first, shared.end), own.end - max(own.first, shared.end));
     }
 }
 
@@ -38,11 +49,10 @@ INLINE column_group group_for(const level2_call *call, int width, bool adds, boo
         width, adds, dots, conjugated, conjugated ^ (IS_COMPLEX && adds), .x = call->x.data, .y = call->y.data};
 }
 
-INLINE scalar diagonal_of(const level2_call *call, index_t j) {
-    const scalar *stored = column_origin(call, j) + j;
+INLINE scalar times_diagonal(const level2_call *call, const scalar *stored, scalar x) {
     if (call->a.kind == UNIT_TRIANGULAR)
-        return 1;
-    return call->a.kind == HERMITIAN ? *(const real *)stored : conjugate_if(is_conjugated(call->a), *stored);
+        return x;
+    return call->a.kind == HERMITIAN ? *(const real *)stored * x : conjugate_if(is_conjugated(call->a), *stored) * x;
 }
 
 INLINE void multiply_group(const level2_call *call, int width, bool adds, bool dots, bool is_dense, index_t j,
@@ -61,11 +71,15 @@ INLINE void multiply_group(const level2_call *call, int width, bool adds, bool d
         sweep_stored(call, &group, j, rows);
     }
     UNROLL
-    for (int c = 0; c < width; c++)
+    for (int c = 0; c < width; c++) {
+        bool has_diagonal = !is_dense && call->a.kind != GENERAL && rows.first <= j + c && j + c < rows.end;
+        if (has_diagonal && dots)
+            group.sums[c] += times_diagonal(call, group.columns[c] + j + c, group.x[j + c]);
+        else if (has_diagonal)
+            group.y[j + c] += times_diagonal(call, group.columns[c] + j + c, group.weights[c]);
         if (dots)
             group.y[j + c] += times(call->alpha, group.sums[c]);
-    for (index_t d = max(j, rows.first); !is_dense && call->a.kind != GENERAL && d < min(j + width, rows.end); d++)
-        group.y[d] += times(call->alpha, times(diagonal_of(call, d), group.x[d]));
+    }
 }
 
 /* Netlib's trmv and trsv pass over a column whose weight is zero, so NaN or a zero pivot in it does no harm. */
@@ -105,6 +119,7 @@ static NOINLINE void multiply_structured(const level2_call *shared_call, range r
 }
 
 void multiply_vector(const level2_call *call, range rows, range columns) {
+    columns.end = min(columns.end, rows.end + call->above); /* a wide band matrix ends in empty columns */
     if (call->storage != FULL || call->a.kind != GENERAL)
         multiply_structured(call, rows, columns);
     else if (is_transposed(call->a))
@@ -123,7 +138,7 @@ INLINE void solve_diagonal_block(const level2_call *call, int width, bool by_dot
         if (!by_dots && x[p] == 0)
             continue;
         if (call->a.kind == TRIANGULAR)
-            x[p] /= diagonal_of(call, p);
+            x[p] /= conjugate_if(is_conjugated(call->a), column_origin(call, p)[p]);
         UNROLL
         for (int gap = 1; gap < width - step; gap++) {
             index_t q = forwards ? p + gap : p - gap;
@@ -189,21 +204,22 @@ void update_rank(const level2_call *shared_call, operation op, range rows, range
     scalar *x = call.x.data, *y = call.y.data;
     bool is_hermitian = IS_COMPLEX && op != OP_GER;
     for (index_t j = columns.first; j < columns.end; j++) {
-        range own = intersect(rows, stored_rows(&call, j));
+        range own = intersect(rows, is_hermitian ? ordinary_rows(&call, j) : stored_rows(&call, j));
         scalar *column = column_origin(&call, j);
-        if (is_hermitian)
-            column[j] = re(column[j]);
         scalar x_weight = times(call.alpha, conjugate_if(call.conjugate_y ^ is_hermitian, y[j]));
         factor weights[2] = {conjugating_factor(call.conjugate_x, x_weight)};
-        if (op != OP_SYR2 && y[j] != 0) {
-            map_into(length(own), add_multiple, weights, x + own.first, column + own.first);
-        } else if (op == OP_SYR2 && (x[j] != 0 || y[j] != 0)) {
+        bool is_changed = y[j] != 0 || (op == OP_SYR2 && x[j] != 0);
+        if (is_changed && op == OP_SYR2) {
             weights[1] =
                 conjugating_factor(call.conjugate_y, conjugate(call.alpha * conjugate_if(call.conjugate_x, x[j])));
             map(length(own),
                 (map_plan){add_two_multiples, weights, x + own.first, column + own.first, y + own.first, false});
+        } else if (is_changed) {
+            map_into(length(own), add_multiple, weights, x + own.first, column + own.first);
         }
-        if (is_hermitian)
-            column[j] = re(column[j]);
+        if (is_hermitian) { /* the two terms of her2 are each other's conjugates on the diagonal */
+            real term = is_changed ? re(x_weight * conjugate_if(call.conjugate_x, x[j])) : 0;
+            column[j] = re(column[j]) + (op == OP_SYR2 ? 2 * term : term);
+        }
     }
 }

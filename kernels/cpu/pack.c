@@ -51,6 +51,12 @@ INLINE void transpose_square(index_t m, index_t n, const scalar *from, index_t f
  * end to end, which is the pattern that the hardware prefetches. */
 INLINE void transpose_block(index_t m, index_t n, const scalar *from, index_t from_ld, bool conjugated, scalar *to,
                             index_t ld) {
+    if (min(m, n) <= (SPAN + 2) / 4) { /* the squares would be mostly empty */
+        for (index_t j = 0; j < n; j++)
+            for (index_t i = 0; i < m; i++)
+                to[i + j * ld] = conjugate_if(conjugated, from[j + i * from_ld]);
+        return;
+    }
     if (m < SPAN || n < SPAN) {
         for (index_t i = 0; i < m; i += SPAN)
             for (index_t j = 0; j < n; j += SPAN)

@@ -6,22 +6,34 @@
 typedef void tile_run(const block_product *block, const scalar *a, const scalar *b, scalar *c, index_t rows,
                       index_t count);
 
+typedef enum { ZERO_BETA, REAL_BETA, COMPLEX_BETA } beta_form;
+
 /* A column is loaded whole before any of it is stored, because its vectors may overlap. */
 INLINE void write_tile(tile_shape shape, const block_product *block, vec result[TILE_COLUMNS][TILE_VECTORS], scalar *c,
-                       bool keeps_old) {
-    scalar alpha = block->alpha, beta = block->beta;
+                       beta_form form) {
+    factor beta = factor_of(block->beta);
     index_t ldc = block->ldc;
     UNROLL
     for (int j = 0; j < shape.columns; j++, c += ldc) {
         UNROLL
         for (int v = 0; v < vectors_in(shape); v++) {
-            result[j][v] = scale(alpha, result[j][v]);
-            if (keeps_old)
-                result[j][v] = add_scaled(beta, load_rows(shape, c, v), result[j][v]);
+            if (form == REAL_BETA)
+                result[j][v] = multiply_add(beta.straight, load_rows(shape, c, v), result[j][v]);
+            else if (form == COMPLEX_BETA)
+                result[j][v] = add_product(beta, load_rows(shape, c, v), result[j][v]);
         }
         UNROLL
         for (int v = 0; v < vectors_in(shape); v++)
             store_rows(shape, c, v, result[j][v]);
+    }
+}
+
+INLINE void scale_tile(tile_shape shape, scalar alpha, vec result[TILE_COLUMNS][TILE_VECTORS]) {
+    UNROLL
+    for (int j = 0; j < shape.columns; j++) {
+        UNROLL
+        for (int v = 0; v < vectors_in(shape); v++)
+            result[j][v] = scale(alpha, result[j][v]);
     }
 }
 
@@ -42,6 +54,14 @@ INLINE void prefetch_ahead(tile_shape shape, const block_product *block, const s
     }
 }
 
+INLINE void prefetch_next_slab(const block_product *block, const scalar *a) {
+    for (index_t l = block->k; l < 2 * block->k; l++) {
+        UNROLL
+        for (index_t i = 0; i < TILE_ROWS; i += CACHE_LINE / SCALAR_BYTES)
+            __builtin_prefetch(a + l * block->a_step + i, 0, 2);
+    }
+}
+
 INLINE void run_tiles(tile_shape shape, const block_product *block, const scalar *a, const scalar *b, scalar *c,
                       index_t count) {
     bool prefetches = shape.vectors == TILE_VECTORS && block->prefetches;
@@ -49,13 +69,19 @@ INLINE void run_tiles(tile_shape shape, const block_product *block, const scalar
     for (index_t t = 0; t < count; t++, a += block->a_panel_step, c += TILE_ROWS) {
         if (prefetches)
             prefetch_ahead(shape, block, b, c, piece_of(block->k, slice, t));
+        if (shape.vectors == TILE_VECTORS && block->streams_a && b == block->b)
+            prefetch_next_slab(block, a);
         vec result[TILE_COLUMNS][TILE_VECTORS];
         multiply_tile(
             shape, (tile_inputs){a, b, block->k, block->a_step, block->b_step, block->ldb, block->conjugate_b}, result);
-        if (block->beta == 0)
-            write_tile(shape, block, result, c, false);
+        if (block->alpha != 1)
+            scale_tile(shape, block->alpha, result);
+        if (im(block->beta) != 0)
+            write_tile(shape, block, result, c, COMPLEX_BETA);
+        else if (re(block->beta) != 0)
+            write_tile(shape, block, result, c, REAL_BETA);
         else
-            write_tile(shape, block, result, c, true);
+            write_tile(shape, block, result, c, ZERO_BETA);
     }
 }
 

@@ -3,33 +3,61 @@
 
 typedef dot_sum accumulation(dot_sum sum, vec x, vec y);
 
-/* Element i always goes to the same lane of the same partial sum, wherever the vectors start. */
-INLINE dot_sum accumulate(accumulation *add, index_t n, const scalar *x, const scalar *y) {
-    enum { SUMS = 8 / PARTS }; /* enough to hide the latency of an addition */
-    dot_sum sums[SUMS] = {0};
+enum { SUMS = 8 / PARTS }; /* enough to hide the latency of an addition */
+
+INLINE dot_sum accumulate_short(accumulation *add, index_t n, const scalar *x, const scalar *y) {
+    dot_sum sum = {0};
     index_t i = 0;
-    if (n >= SUMS * (index_t)SPAN) {
-        for (; i + SUMS * (index_t)SPAN <= n; i += SUMS * (index_t)SPAN) {
-            UNROLL
-            for (index_t s = 0; s < SUMS; s++)
-                sums[s] = add(sums[s], load(x + i + s * SPAN), load(y + i + s * SPAN));
-        }
-        UNROLL
-        for (int s = SUMS - 1; s > 0; s--)
-            sums[(s - 1) / 2] = join_dots(sums[(s - 1) / 2], sums[s]);
-    }
     for (; i + SPAN <= n; i += SPAN)
-        sums[0] = add(sums[0], load(x + i), load(y + i));
-    return i == n ? sums[0] : add(sums[0], load_few_or_zero(x + i, n - i), load_few_or_zero(y + i, n - i));
+        sum = add(sum, load(x + i), load(y + i));
+    return i == n ? sum : add(sum, load_few_or_zero(x + i, n - i), load_few_or_zero(y + i, n - i));
+}
+
+/* The lanes of all the sums form a ring, and element i goes to place i of it. The ring is then folded in halves, which
+ * pairs the same elements however it is turned. So the first `head` elements may go to the end of the ring, to align
+ * the loads of the others, without changing a bit of the result. */
+INLINE dot_sum accumulate_long(accumulation *add, index_t n, const scalar *x, const scalar *y, index_t head) {
+    dot_sum sums[SUMS];
+    UNROLL
+    for (int s = 0; s < SUMS; s++)
+        sums[s] = (dot_sum){splat(0), splat(0)};
+    if (head > 0)
+        sums[SUMS - 1] =
+            add(sums[SUMS - 1], load_into_last_lanes(x, head * PARTS), load_into_last_lanes(y, head * PARTS));
+    const scalar *end = x + n;
+    for (x += head, y += head; end - x >= SUMS * (index_t)SPAN; x += SUMS * (index_t)SPAN, y += SUMS * (index_t)SPAN) {
+        UNROLL
+        for (index_t s = 0; s < SUMS; s++)
+            sums[s] = add(sums[s], load(x + s * SPAN), load(y + s * SPAN));
+    }
+    UNROLL
+    for (index_t s = 0; s < SUMS; s++) {
+        index_t left = end - x - s * SPAN;
+        if (left >= SPAN)
+            sums[s] = add(sums[s], load(x + s * SPAN), load(y + s * SPAN));
+        else if (left > 0)
+            sums[s] = add(sums[s], load_few_or_zero(x + s * SPAN, left), load_few_or_zero(y + s * SPAN, left));
+    }
+    UNROLL
+    for (int s = SUMS - 1; s > 0; s--) {
+        int half = s >= 4 ? 4 : s >= 2 ? 2 : 1;
+        sums[s - half] = join_dots(sums[s - half], sums[s]);
+    }
+    return sums[0];
+}
+
+INLINE dot_sum accumulate(accumulation *add, index_t n, const scalar *x, const scalar *y, index_t head) {
+    return n < SUMS * (index_t)SPAN ? accumulate_short(add, n, x, y) : accumulate_long(add, n, x, y, head);
 }
 
 scalar dot(index_t n, const scalar *x, const scalar *y, bool conjugate_x) {
-    return dot_value(accumulate(add_to_dot, n, x, y), conjugate_x);
+    index_t head = n < 16 * (index_t)SPAN ? 0 : (index_t)(-(uintptr_t)x % VECTOR_BYTES / sizeof *x);
+    return dot_value(accumulate(add_to_dot, n, x, y, head), conjugate_x);
 }
 
 INLINE dot_sum add_absolute(dot_sum sum, vec x, vec y) { return (void)y, sum.straight += absolute(x), sum; }
 
-real asum(index_t n, const scalar *x) { return sum_lanes(accumulate(add_absolute, n, x, x).straight); }
+real asum(index_t n, const scalar *x) { return sum_lanes(accumulate(add_absolute, n, x, x, 0).straight); }
 
 /* Magnitudes order as their leading 32 bits do, and integer comparisons raise no exception, not even on NaN. */
 INLINE dot_sum add_clamped_square(dot_sum sum, vec x, vec y) {
@@ -42,7 +70,7 @@ INLINE dot_sum add_clamped_square(dot_sum sum, vec x, vec y) {
     return sum;
 }
 
-real sum_squares(index_t n, const scalar *x) { return sum_lanes(accumulate(add_clamped_square, n, x, x).straight); }
+real sum_squares(index_t n, const scalar *x) { return sum_lanes(accumulate(add_clamped_square, n, x, x, 0).straight); }
 
 INLINE lane_mask larger_bits(lane_mask a, vec x) {
     lane_mask b = (lane_mask)absolute(x);
@@ -67,17 +95,32 @@ real magnitude(index_t n, const scalar *x) {
     return bits[0] > ((lane_mask)splat(INFINITY))[0] ? NAN : ((vec)bits)[0];
 }
 
+typedef double wide_vec __attribute__((vector_size(VECTOR_BYTES)));
+typedef real narrow_vec __attribute__((vector_size(VECTOR_BYTES / 8 * sizeof(real)), aligned(1), may_alias));
+
+INLINE wide_vec load_widened(const scalar *from) {
+    return __builtin_convertvector(*(const narrow_vec *)from, wide_vec);
+}
+
+/* Only called for real numbers in single precision, whose products are exact in double. */
 double wide_dot(index_t n, const scalar *x, const scalar *y) {
-    enum { SUMS = VECTOR_BYTES / 2 };
-    double sums[SUMS] = {0}, total = 0;
+    const index_t step = VECTOR_BYTES / 8;
+    wide_vec sums[4] = {{0}};
     index_t i = 0;
-    for (; i + SUMS <= n; i += SUMS)
-        for (int s = 0; s < SUMS; s++)
-            sums[s] += (double)re(x[i + s]) * re(y[i + s]);
+    for (; i + 4 * step <= n; i += 4 * step) {
+        UNROLL
+        for (index_t s = 0; s < 4; s++)
+            sums[s] += load_widened(x + i + s * step) * load_widened(y + i + s * step);
+    }
+    for (; i + step <= n; i += step)
+        sums[0] += load_widened(x + i) * load_widened(y + i);
+    wide_vec all = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    double total = 0;
     for (; i < n; i++)
         total += (double)re(x[i]) * re(y[i]);
-    for (int s = 0; s < SUMS && n >= SUMS; s++)
-        total += sums[s];
+    UNROLL
+    for (index_t lane = 0; lane < step / 2; lane++)
+        total += all[lane] + all[lane + step / 2];
     return total;
 }
 
@@ -105,33 +148,28 @@ INLINE real largest_abs1(index_t n, const scalar *x) {
     return larger_or_second(v, swap_parts(v))[0];
 }
 
-/* Narrows the search to the first block that holds the largest value, twice, and then looks at single elements. */
+/* Finds the first block that holds the largest value, and then that value in it. */
 index_t find_largest(index_t n, const scalar *x) {
-    enum { LARGE_BLOCK = 64 * SPAN, SMALL_BLOCK = 8 * SPAN };
-    range search = {0, n};
-    for (index_t block = LARGE_BLOCK; block >= SMALL_BLOCK; block /= LARGE_BLOCK / SMALL_BLOCK) {
-        if (length(search) < 2 * block)
-            continue;
-        range all = search;
-        real best = -1;
-        for (index_t first = all.first, end; first < all.end; first = end) {
-            end = first + block + SPAN > all.end ? all.end : first + block;
-            real largest = largest_abs1(end - first, x + first);
-            if (largest > best)
-                best = largest, search = (range){first, end};
-        }
-    }
-    if (length(search) >= 2 * (index_t)SPAN) {
-        real largest = largest_abs1(length(search), x + search.first);
-        for (index_t i = search.first; i < search.end; i++)
-            if (abs1(x[i]) == largest)
-                return i;
-        return search.first;
-    }
-    index_t position = search.first;
+    enum { BLOCK = 32 * SPAN };
     real best = -1;
-    for (index_t i = search.first; i < search.end; i++)
-        if (abs1(x[i]) > best)
-            best = abs1(x[i]), position = i;
-    return position;
+    range found = {0, 0};
+    if (n < SPAN) {
+        for (index_t i = 0; i < n; i++)
+            if (abs1(x[i]) > best)
+                best = abs1(x[i]), found.first = i;
+        return found.first;
+    }
+    for (index_t first = 0, end; first < n; first = end) {
+        end = first + BLOCK + SPAN > n ? n : first + BLOCK;
+        real largest = largest_abs1(end - first, x + first);
+        if (largest > best)
+            best = largest, found = (range){first, end};
+    }
+    for (index_t next = found.first; next < found.end; next += SPAN) {
+        index_t i = min(next, found.end - SPAN);
+        unsigned lanes = equal_lanes(abs1_lanes(load(x + i)), splat(best));
+        if (lanes)
+            return i + __builtin_ctz(lanes) / PARTS;
+    }
+    return found.first; /* all of them are NaN */
 }

@@ -60,13 +60,15 @@ INLINE void multiply_tile(tile_shape shape, tile_inputs in, vec result[TILE_COLU
                 sums[j][v] = multiply_add(a_column[v], b, sums[j][v]);
         }
     }
-    vec signs = negate_odd(splat(in.conjugate_b ? 1 : -1));
+
     UNROLL
-    for (int j = 0; j < shape.columns; j++) {
+    for (index_t j = 0; j < shape.columns; j++) {
         UNROLL
         for (int v = 0; v < vectors_in(shape); v++) {
-            vec first = sums[j * PARTS][v], second = sums[j * PARTS + PARTS - 1][v];
-            result[j][v] = IS_COMPLEX ? multiply_add(signs, swap_parts(second), first) : first;
+            result[j][v] = sums[j * PARTS][v];
+            if (IS_COMPLEX)
+                result[j][v] = multiply_add(negate_odd(splat(in.conjugate_b ? 1 : -1)),
+                                            swap_parts(sums[j * PARTS + PARTS - 1][v]), result[j][v]);
         }
     }
 }

@@ -3,6 +3,8 @@
 #include "cpu/entries.h"
 #include "cpu/tile.h"
 
+enum { IN_PLACE_ORDER = 24 }; /* so few columns stay in the cache however far apart they are */
+
 typedef struct {
     scalar *x;
     const scalar *u;
@@ -75,8 +77,15 @@ INLINE void apply_to_strip(int vectors, const strip *s, operation op) {
     }
 }
 
-static NOINLINE void apply_to_whole_strip(strip s, operation op) { apply_to_strip(TILE_VECTORS, &s, op); }
-static NOINLINE void apply_to_narrow_strip(strip s, operation op) { apply_to_strip(1, &s, op); }
+/* A copy cannot alias X, so it stays in registers. */
+static NOINLINE void apply_to_whole_strip(const strip *s, operation op) {
+    strip own = *s;
+    apply_to_strip(TILE_VECTORS, &own, op);
+}
+static NOINLINE void apply_to_narrow_strip(const strip *s, operation op) {
+    strip own = *s;
+    apply_to_strip(1, &own, op);
+}
 
 void apply_triangle(const triangular_call *call, operation op) {
     _Alignas(CACHE_LINE) scalar buffer[MAX_TRIANGLE * TILE_ROWS];
@@ -91,10 +100,16 @@ void apply_triangle(const triangular_call *call, operation op) {
     for (index_t first = 0; first < sides; first += TILE_ROWS) {
         index_t rows = min(TILE_ROWS, sides - first);
         matrix source = block_at(x, first, 0), solved = general(buffer, TILE_ROWS);
+        if (!is_left && rows == TILE_ROWS && order <= IN_PLACE_ORDER) {
+            strip in_place = s;
+            in_place.x = at(source, 0, start), in_place.x_step = direction * x.ld;
+            apply_to_whole_strip(&in_place, op);
+            continue;
+        }
         if (rows < TILE_ROWS) /* idle lanes hold NaN, which raises no exception */
             memset(buffer, 0xff, (size_t)order * TILE_ROWS * sizeof *buffer);
         copy_block(rows, order, &source, buffer, TILE_ROWS);
-        (rows > SPAN ? apply_to_whole_strip : apply_to_narrow_strip)(s, op);
+        (rows > SPAN ? apply_to_whole_strip : apply_to_narrow_strip)(&s, op);
         solved.trans = x.trans;
         copy_block(is_left ? order : rows, is_left ? rows : order, &solved, source.data, x.ld);
     }

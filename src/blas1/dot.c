@@ -12,7 +12,8 @@ INLINE reduction dot(operation op, const char *routine, bool conjugate_x, index_
         return op == OP_DOT ? (reduction){.dot = 0} : (reduction){.wide_dot = 0};
     reduce_call call = {n, strided(n, x, incx), strided(n, y, incy), &result, conjugate_x};
     dispatch(op, routine, &call, (uint64_t)n);
-    return result;
+    return op == OP_DOT ? (reduction){.dot = make_scalar(re(result.dot), im(result.dot))}
+                        : result; /* as it was stored */
 }
 
 #define DOTU REAL_OR_COMPLEX(dot, dotu)

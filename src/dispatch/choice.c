@@ -51,7 +51,7 @@ static const struct {
     .waking_seconds = 0.5,
     .sleeping_device_flops = 10e12,
     .margin = 1.25,
-    .least_work = 200 * 200 * 200,
+    .least_work = 8000000,
 };
 
 /* The back end for the GPU that this machine has, or AUTO. Only looks for the drivers' files, which wakes nothing. */
@@ -93,8 +93,8 @@ const backend *choose_device(precision p, operation op, const void *record) {
         return NULL;
     demand need = demand_of[p](op, record);
     if (device->state != READY) {
-        int64_t forgone = forgone_microseconds += (int64_t)(1e6 * seconds_saved(p, op, need, device));
-        if ((double)forgone < 1e6 * model.waking_seconds || start_offloader(device))
+        forgone_microseconds += (int64_t)(1e6 * seconds_saved(p, op, need, device));
+        if ((double)forgone_microseconds < 1e6 * model.waking_seconds || start_offloader(device))
             return NULL;
     }
     return seconds_saved(p, op, need, device) > 0 ? candidate : NULL;

@@ -34,7 +34,9 @@ static void open_hot_path(precision p, operation op) {
 const backend *start_backend(backend_id id, const char **reason) {
     static atomic_bool has_host;
     *reason = NULL;
-    if (id == OPENBLAS && !has_host && !(has_host = host_symbol("dgemm_") != NULL))
+    if (id == OPENBLAS && !has_host)
+        has_host = host_symbol("dgemm_") != NULL;
+    if (id == OPENBLAS && !has_host)
         *reason = "no host BLAS is installed (install OpenBLAS, or set XBLAS_HOST_LIBRARY)";
     if (id >= CUDA)
         *reason = start_offloader(offload_backend(id)->offloader);

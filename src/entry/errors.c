@@ -2,6 +2,7 @@
  * CBLAS_CallFromC. A program replaces a handler by defining it. Ours print and return, as OpenBLAS's and MKL's do. */
 #include "entry/errors.h"
 
+#include "entry/names.h"
 #include "runtime/message.h"
 
 #include <stdarg.h>
@@ -96,7 +97,7 @@ static void call_xerbla(const char *routine, int position, bool wide_integers) {
     char name[32];
     size_t length = (size_t)snprintf(name, sizeof name, "%-6s", routine);
     for (size_t i = 0; i < length; i++)
-        name[i] = name[i] >= 'a' && name[i] <= 'z' ? (char)(name[i] - 'a' + 'A') : name[i];
+        name[i] = upper_case(name[i]);
     if (wide_integers)
         xerbla_64_(name, &(int64_t){position}, length);
     else

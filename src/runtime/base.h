@@ -20,7 +20,7 @@ typedef enum { SINGLE, DOUBLE, SINGLE_COMPLEX, DOUBLE_COMPLEX, PRECISION_COUNT }
 /* The general model calls malloc on a thread's first access, and aborts if that fails. */
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof(__typeof__(*(array)))))
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 #define QUOTE_TOKENS(text) #text
@@ -33,7 +33,9 @@ typedef enum { SINGLE, DOUBLE, SINGLE_COMPLEX, DOUBLE_COMPLEX, PRECISION_COUNT }
         (b) = swapped;               \
     } while (0)
 
-enum { CACHE_LINE = 64, KIB = 1 << 10, MIB = 1 << 20 };
+enum { CACHE_LINE = 64 };
+#define KIB INT64_C(1024)
+#define MIB (KIB * KIB)
 
 INLINE index_t min(index_t a, index_t b) { return a < b ? a : b; }
 INLINE index_t max(index_t a, index_t b) { return a > b ? a : b; }

@@ -21,6 +21,7 @@ enum {
     PAUSES_PER_YIELD = 256,
     MAX_TICKETS = 0xffff,
     WIDTH_BITS = 9,
+    CONTEXT_PREFETCH_BYTES = 2 * CACHE_LINE,
     WORKER_STACK_BYTES = MIB,
 };
 
@@ -34,7 +35,7 @@ static struct {
     /* Written by the caller, and read by a worker only while it holds a ticket. */
     _Alignas(2 * CACHE_LINE) _Atomic uint32_t announcement; /* loop number << WIDTH_BITS | width */
     pool_task *task;
-    void *context;
+    _Atomic(void *) context; /* also read without a ticket, as a hint */
     index_t count, chunks_per_ticket;
     uint64_t fpu_mode;
 
@@ -84,21 +85,31 @@ static index_t claim(lane *from, uint32_t announcement) {
     return -1;
 }
 
-/* Runs the thread's own lane, then what is left in the others. Returns how many tickets that was. */
-static uint32_t drain(int worker, uint32_t announcement) {
+static void report_done(int worker, uint32_t done) {
+    int flags = worker > 0 ? fetestexcept(FE_ALL_EXCEPT) : 0;
+    if (flags)
+        pool.raised |= flags;
+    if (atomic_fetch_sub(&pool.unfinished, done) == done && worker > 0 && pool.caller_sleeps)
+        futex(&pool.unfinished, FUTEX_WAKE_PRIVATE, 1);
+}
+
+/* Runs the thread's own lane, then what is left in the others. Each lane is reported as soon as it is empty, so that
+ * the caller need not wait while a worker looks through the rest. */
+static void drain(int worker, uint32_t announcement) {
     int width = width_of(announcement);
-    uint32_t done = 0;
-    for (int i = 0; i < width; i++) {
-        lane *from = &pool.lanes[(worker + i) % width];
-        for (index_t ticket; (ticket = claim(from, announcement)) >= 0; done++) {
+    for (int i = 0, own = worker; i < width && (i == 0 || pool.unfinished != 0);
+         i++, own = own + 1 < width ? own + 1 : 0) {
+        uint32_t done = 0;
+        for (index_t ticket; (ticket = claim(&pool.lanes[own], announcement)) >= 0; done++) {
             if (worker > 0 && done == 0)
                 fpu_adopt(pool.fpu_mode);
             range chunks = piece_of(pool.count, pool.chunks_per_ticket, ticket);
             for (index_t chunk = chunks.first; chunk < chunks.end; chunk++)
                 pool.task(pool.context, chunk, worker);
         }
+        if (done > 0)
+            report_done(worker, done);
     }
-    return done;
 }
 
 static uint32_t next_announcement(uint32_t seen) {
@@ -119,14 +130,14 @@ static void *work(void *own_lane) {
     pthread_setname_np(pthread_self(), "xblas");
     pool.awake++;
     for (uint32_t seen = pool.announcement;; seen = next_announcement(seen)) {
-        uint32_t done = worker < width_of(seen) ? drain(worker, seen) : 0;
-        if (done == 0)
+        if (worker >= width_of(seen))
             continue;
-        int flags = fetestexcept(FE_ALL_EXCEPT);
-        if (flags & ~pool.raised)
-            pool.raised |= flags;
-        if (atomic_fetch_sub(&pool.unfinished, done) == done && pool.caller_sleeps)
-            futex(&pool.unfinished, FUTEX_WAKE_PRIVATE, 1);
+        /* These lines are all in the caller's cache, and fetching them one after the other takes several times as long.
+         */
+        __builtin_prefetch(own_lane, 1);
+        for (index_t offset = 0; offset < CONTEXT_PREFETCH_BYTES; offset += CACHE_LINE)
+            __builtin_prefetch((char *)atomic_load_explicit(&pool.context, memory_order_relaxed) + offset);
+        drain(worker, seen);
     }
     return NULL;
 }
@@ -148,7 +159,7 @@ static void wait_for_workers(void) {
 
 static void share_out(int width, index_t count, pool_task *task, void *context) {
     pool.task = task;
-    pool.context = context;
+    atomic_store_explicit(&pool.context, context, memory_order_relaxed);
     pool.count = count;
     pool.chunks_per_ticket = count <= MAX_TICKETS ? 1 : divide_up(count, MAX_TICKETS);
     pool.fpu_mode = fpu_mode();
@@ -169,7 +180,7 @@ static void share_out(int width, index_t count, pool_task *task, void *context) 
         futex(&pool.announcement, FUTEX_WAKE_PRIVATE, INT_MAX);
 
     inside_loop = true;
-    pool.unfinished -= drain(0, announcement);
+    drain(0, announcement);
     inside_loop = false;
     wait_for_workers();
 }

@@ -23,11 +23,32 @@ int find_name(const char *name, const char *const *names, int count) {
     return -1;
 }
 
+typedef struct kept_text {
+    struct kept_text *next;
+    char letters[];
+} kept_text;
+
+/* A text is never freed, because another thread may be reading it. So each is kept only once. */
+static const char *keep(const char *text) {
+    static _Atomic(kept_text *) all;
+    for (const kept_text *old = all; old; old = old->next)
+        if (strcmp(old->letters, text) == 0)
+            return old->letters;
+    kept_text *fresh = malloc(sizeof *fresh + strlen(text) + 1);
+    if (!fresh)
+        return NULL;
+    memcpy(fresh->letters, text, strlen(text) + 1);
+    fresh->next = all;
+    while (!atomic_compare_exchange_weak(&all, &fresh->next, fresh))
+        continue;
+    return fresh->letters;
+}
+
 bool set_text(_Atomic(const char *) *setting, const char *text) {
-    char *copy = text ? strdup(text) : NULL;
+    const char *copy = text ? keep(text) : NULL;
     if (text && !copy)
         return false;
-    *setting = copy; /* the old text stays allocated: another thread may be reading it */
+    *setting = copy;
     return true;
 }
 

@@ -82,7 +82,7 @@ static inline void poison(int p, void *mem, size_t bytes) {
 
 static inline int is_poison(int p, const char *mem, size_t bytes) {
     for (size_t k = 0; k < bytes; k += is_single(p) ? 4 : 8)
-        if (is_single(p) ? memcmp(mem + k, &poison32, 4) : memcmp(mem + k, &poison64, 8))
+        if ((is_single(p) ? memcmp(mem + k, &poison32, 4) : memcmp(mem + k, &poison64, 8)) != 0)
             return 0;
     return 1;
 }

@@ -75,18 +75,18 @@ static void settings_change_during_calls(void) {
     FOR(i, COUNT(threads)) pthread_join(threads[i], NULL);
 }
 
-static pthread_t main_thread;
+static _Thread_local bool is_main_thread;
 static atomic_int signals_seen, signals_elsewhere;
 
 static void note_signal(int number) {
     (void)number;
     signals_seen++;
-    signals_elsewhere += !pthread_equal(pthread_self(), main_thread);
+    signals_elsewhere += !is_main_thread;
 }
 
 /* Without SA_RESTART, so that every wait inside the library is interrupted. */
 static void signals_reach_only_the_program(void) {
-    main_thread = pthread_self();
+    is_main_thread = true;
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = note_signal}, NULL);
     setitimer(ITIMER_PROF, &(struct itimerval){{0, 500}, {0, 500}}, NULL);
     while (signals_seen < 30)
@@ -117,13 +117,13 @@ static void flags_of_workers_reach_the_caller(void) {
 
 static void expect_trap_here(int number) {
     (void)number;
-    report->finished = pthread_equal(pthread_self(), main_thread);
+    report->finished = is_main_thread;
     _exit(0);
 }
 
 /* Not every processor can trap. */
 static void traps_fire_on_the_caller_and_only_with_cause(void) {
-    main_thread = pthread_self();
+    is_main_thread = true;
     if (feenableexcept(FE_OVERFLOW | FE_INVALID | FE_DIVBYZERO) == -1)
         return;
     compute();

@@ -27,7 +27,7 @@ device_status next_status(void) {
 }
 
 static device_status open_fake(int number, device_facts *facts) {
-    *facts = (device_facts){"fake", 1024 * (index_t)MIB, true, {1e13, 1e13}};
+    *facts = (device_facts){"fake", 1024 * MIB, true, {1e13, 1e13}};
     return number == 0 ? next_status() : DEVICE_LOST;
 }
 
@@ -45,7 +45,8 @@ static device_status allocate(index_t bytes, void **memory) {
     if (status == DEVICE_OK) {
         *block = bytes;
         *memory = memset((char *)block + CACHE_LINE, 0xff, (size_t)bytes);
-        peak_bytes = max(peak_bytes, allocated_bytes += bytes);
+        allocated_bytes += bytes;
+        peak_bytes = max(peak_bytes, allocated_bytes);
     }
     return status;
 }

@@ -21,7 +21,8 @@ static void *need(void *found, const char *what) {
 }
 
 static void *open_in(Lmid_t space, const char *file) {
-    const char *folders = getenv("XBLAS_ORACLE_PATH") ? getenv("XBLAS_ORACLE_PATH") : DEFAULT_ORACLE_PATH;
+    const char *folders = getenv("XBLAS_ORACLE_PATH");
+    folders = folders ? folders : DEFAULT_ORACLE_PATH;
     for (size_t length; *folders; folders += length + (folders[length] == ':')) {
         char path[PATH_MAX];
         length = strcspn(folders, ":");

@@ -69,6 +69,13 @@ void announce(const problem *call);
 
 void run(problem *call, library where);
 
+/* The steps of one call within run(), for repeating the middle one. */
+typedef struct argument_list argument_list;
+argument_list *prepare_call(problem *call);
+const char *symbol_of(const argument_list *list);
+void make_call(argument_list *list, void *function);
+void finish_call(argument_list *list);
+
 /* Runs it on both libraries, and judges the result. `alter` may change the input first. */
 void compare_with_oracle(problem call, void (*alter)(problem *));
 

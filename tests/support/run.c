@@ -6,9 +6,10 @@
 #include "problem.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-typedef struct {
+struct argument_list {
     problem *call;
     long integers[32];
     union {
@@ -18,8 +19,8 @@ typedef struct {
     _Alignas(16) char values[32][16]; /* of arguments passed by reference */
     int integer_count, real_count, flag_count;
     array work[3];
-    char *info, *found;
-} argument_list;
+    char *info, *found, *through_pointer, returned, name[64];
+};
 
 static void push(argument_list *list, const void *pointer) { list->integers[list->integer_count++] = (long)pointer; }
 
@@ -176,39 +177,54 @@ static void allocate_workspaces(argument_list *list) {
     }
 }
 
-static void run_once(problem *call, library where) {
-    argument_list list = {call};
-    bool lapack = is_lapack(call->routine), is_fortran = call->interface == FORTRAN;
+argument_list *prepare_call(problem *call) {
+    argument_list *list = calloc(1, sizeof *list);
+    list->call = call, list->returned = result_precision(call);
+    bool is_fortran = call->interface == FORTRAN;
     if (takes(call->routine, "work"))
-        allocate_workspaces(&list);
+        allocate_workspaces(list);
     if (!is_fortran && takes(call->routine, "A"))
-        push_integer(&list, call->interface == BY_ROWS ? 101 : 102);
-    char words[128], *rest = words, name[64], returned = result_precision(call), *through_pointer = NULL;
+        push_integer(list, call->interface == BY_ROWS ? 101 : 102);
+    char words[128], *rest = words;
     snprintf(words, sizeof words, "%s", call->routine->arguments);
     for (const char *word; (word = strsep(&rest, " "));)
-        push_argument(&list, word);
-    if (!is_fortran && is_complex(returned))
-        through_pointer = push_reference(&list, returned, 0);
-    while (list.flag_count-- > 0)
-        push(&list, (void *)1);
+        push_argument(list, word);
+    if (!is_fortran && is_complex(list->returned))
+        list->through_pointer = push_reference(list, list->returned, 0);
+    while (list->flag_count-- > 0)
+        push(list, (void *)1);
+    const char *prefix = is_fortran ? "" : is_lapack(call->routine) ? "LAPACKE_" : "cblas_";
+    snprintf(list->name, sizeof list->name, "%s%s%s%s%s", prefix, name_of(call), list->through_pointer ? "_sub" : "",
+             call->wide ? "_64" : "", is_fortran ? "_" : "");
+    return list;
+}
 
-    snprintf(name, sizeof name, "%s%s%s%s%s",
-             is_fortran ? ""
-             : lapack   ? "LAPACKE_"
-                        : "cblas_",
-             name_of(call), through_pointer ? "_sub" : "", call->wide ? "_64" : "", is_fortran ? "_" : "");
-    call->result = invoke(find_symbol(where, name), (char)(through_pointer ? 0 : returned), &list);
-    if (through_pointer)
-        call->result = read_cell(returned, through_pointer);
-    if (lapack)
-        call->info = (long)creal(is_fortran ? read_cell(integer_precision(call), list.info) : call->result);
-    if (list.found)
-        call->found = (long)creal(read_cell(integer_precision(call), list.found));
+const char *symbol_of(const argument_list *list) { return list->name; }
+
+void make_call(argument_list *list, void *function) {
+    list->call->result = invoke(function, (char)(list->through_pointer ? 0 : list->returned), list);
+}
+
+void finish_call(argument_list *list) {
+    problem *call = list->call;
+    if (list->through_pointer)
+        call->result = read_cell(list->returned, list->through_pointer);
+    if (is_lapack(call->routine))
+        call->info = (long)creal(list->info ? read_cell(integer_precision(call), list->info) : call->result);
+    if (list->found)
+        call->found = (long)creal(read_cell(integer_precision(call), list->found));
     for (int i = 0; i < 3; i++) {
         if (call->work_sizes[i] == -1 && call->info == 0)
-            call->work_sizes[i] = (long)creal(get(&list.work[i], 0, 0));
-        release(&list.work[i]);
+            call->work_sizes[i] = (long)creal(get(&list->work[i], 0, 0));
+        release(&list->work[i]);
     }
+    free(list);
+}
+
+static void run_once(problem *call, library where) {
+    argument_list *list = prepare_call(call);
+    make_call(list, find_symbol(where, symbol_of(list)));
+    finish_call(list);
 }
 
 /* Which workspace an info blames, or -1. */

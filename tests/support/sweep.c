@@ -7,7 +7,10 @@
 #include <string.h>
 #include <xblas/xblas.h>
 
-double effort(void) { return getenv("XBLAS_TEST_EFFORT") ? strtod(getenv("XBLAS_TEST_EFFORT"), NULL) : 1; }
+double effort(void) {
+    const char *setting = getenv("XBLAS_TEST_EFFORT");
+    return setting ? strtod(setting, NULL) : 1;
+}
 
 void sweep(const routine *table, int count, double budget, void (*visit)(problem)) {
     const char *only = getenv("XBLAS_TEST_ONLY"), *precisions = getenv("XBLAS_TEST_PRECISIONS");

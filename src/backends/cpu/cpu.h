@@ -19,7 +19,9 @@ INLINE const kernel_set *kernels(void) {
 
 /* Rough times on one core, to decide how many threads pay. */
 INLINE index_t streaming_nanoseconds(index_t scalars) { return scalars * SCALAR_BYTES / 64; }
-INLINE index_t arithmetic_nanoseconds(index_t multiply_adds) { return multiply_adds / 160 * SCALAR_BYTES * PARTS; }
+INLINE index_t arithmetic_nanoseconds(index_t multiply_adds) {
+    return multiply_adds / (kernels()->vector_bytes == 64 ? 320 : 160) * SCALAR_BYTES * PARTS;
+}
 
 /* Where a kernel does not apply, or memory for it is lacking. */
 INLINE outcome run_plainly(operation op, const void *record) {

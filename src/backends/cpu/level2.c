@@ -130,9 +130,22 @@ static NOINLINE outcome multiply_strided(const level2_call *call) {
     return DONE;
 }
 
+/* A y that fits one tile stays in registers from the first column to the last. */
+INLINE bool multiply_as_tile(const level2_call *call) {
+    const kernel_set *set = kernels();
+    if (call->m > set->tile_rows || call->n > PIECE || call->a.trans != AS_STORED || call->a.kind != GENERAL ||
+        call->storage != FULL || call->y.inc != 1 || call->alpha == 0)
+        return false;
+    set->multiply_block(&(block_product){call->m, 1, call->n, call->a.data, call->x.data, call->y.data, call->a.ld,
+                                         .b_step = call->x.inc, .alpha = call->alpha, .beta = call->beta});
+    return true;
+}
+
 outcome cpu_gemv(const backend *self, const void *record) {
     (void)self;
     const level2_call *call = record;
+    if (multiply_as_tile(call))
+        return DONE;
     if (UNLIKELY(call->x.inc != 1 || call->y.inc != 1))
         return multiply_strided(call);
     multiply(call);

@@ -11,6 +11,17 @@ static void copy_plain_block(const kernel_set *set, matrix from, range rows, ran
         set->copy_block(length(rows), length(columns), &source, to, ld);
 }
 
+/* Down to the diagonal from one triangle, and on from the other. `to` is where row 0 would go. */
+INLINE void expand_column(matrix from, range rows, index_t j, scalar *to) {
+    matrix mirrored = applying(mirror_of(from.kind), from);
+    matrix above = visible_part(from) == UPPER ? from : mirrored, below = visible_part(from) == UPPER ? mirrored : from;
+    for (index_t i = rows.first; i < j; i++)
+        to[i] = conjugate_if(is_conjugated(above), *at(above, i, j));
+    to[j] = element(from, j, j);
+    for (index_t i = j + 1; i < rows.end; i++)
+        to[i] = conjugate_if(is_conjugated(below), *at(below, i, j));
+}
+
 void expand_block(const kernel_set *set, matrix from, range rows, range columns, scalar *to, index_t ld) {
     if (!is_mirrored(from) || length(intersect(rows, columns)) <= 0) {
         copy_plain_block(set, from, rows, columns, to, ld);
@@ -21,8 +32,7 @@ void expand_block(const kernel_set *set, matrix from, range rows, range columns,
         range crossed = {clamp(own.first, columns.first, columns.end), clamp(own.end, columns.first, columns.end)};
         copy_plain_block(set, from, own, (range){columns.first, crossed.first}, to, ld);
         for (index_t j = crossed.first; j < crossed.end; j++)
-            for (index_t i = own.first; i < own.end; i++)
-                to[i - first + (j - columns.first) * ld] = element(from, i, j);
+            expand_column(from, own, j, to + (j - columns.first) * ld - first);
         copy_plain_block(set, from, own, (range){crossed.end, columns.end}, to + (crossed.end - columns.first) * ld,
                          ld);
     }

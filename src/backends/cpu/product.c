@@ -7,9 +7,10 @@
 #include "runtime/scratch.h"
 
 enum {
-    TINY_WORK = 40 * 40 * 40 * 8 / (sizeof(scalar) * PARTS), /* multiply-adds too few for threads or packing */
-    SLAB_COLUMNS = 4096,                                     /* of B, shared in the level-3 cache */
-    TASK_COLUMNS = 288,                                      /* small enough that an idle thread can take some */
+    TINY_WORK = 500 * KIB / (sizeof(scalar) * PARTS), /* multiply-adds too few for threads or packing */
+    SLAB_COLUMNS = 4096,                              /* of B, shared in the level-3 cache */
+    TASK_COLUMNS = 288,                               /* small enough that an idle thread can take some */
+    MAX_TASK_ROWS = 2048,
     COPY_COLUMNS = 32,
     STREAMED_DEPTH = 16, /* columns of an unpacked A that the hardware can prefetch at once */
     MAX_K_PIECES = 64,
@@ -24,7 +25,7 @@ typedef struct {
 typedef struct {
     product_call call;
     const kernel_set *set;
-    bool packs_a, copies_b, prefetches;
+    bool packs_a, streams_a, copies_b, prefetches;
     int width;
     index_t depth, task_rows, task_columns;
     range columns, depths; /* of the present step */
@@ -79,7 +80,7 @@ static void multiply_task(void *context, index_t task, int worker) {
     block.m = length(rows), block.n = length(columns);
     block.c = at(call->c, rows.first, columns.first);
     block.diagonal = rows.first - columns.first;
-    block.prefetches = plan->prefetches;
+    block.prefetches = plan->prefetches, block.streams_a = plan->streams_a;
     for (index_t l = plan->depths.first; l < plan->depths.end; l += plan->depth) {
         range depths = {l, min(plan->depths.end, l + plan->depth)};
         block.k = length(depths);
@@ -112,7 +113,7 @@ static void copy_b_task(void *context, index_t task, int worker) {
 }
 
 /* Columns this far apart compete for the same few sets of the level-1 cache. */
-INLINE bool collides(index_t ld) { return ld * SCALAR_BYTES % (2 * (index_t)KIB) == 0; }
+INLINE bool collides(index_t ld) { return ld * SCALAR_BYTES % (2 * KIB) == 0; }
 
 /* Of the grids that give every thread the same number of tasks, takes the one that moves the least data. */
 static void choose_grid(product_plan *plan, index_t most_rows) {
@@ -124,7 +125,7 @@ static void choose_grid(product_plan *plan, index_t most_rows) {
         index_t down = round_up(divide_up(m, most_rows), plan->width / across);
         index_t rows = round_up(divide_up(m, down), tile_rows), columns = round_up(divide_up(n, across), tile_columns);
         index_t rounds = divide_up(divide_up(m, rows) * divide_up(n, columns), plan->width);
-        index_t cost = rounds * (rows * columns + 2 * tile_columns * rows + tile_rows / 2 * columns);
+        index_t cost = rounds * (rows * columns + 4 * tile_columns * rows + tile_rows / 2 * columns);
         if (cost < least)
             least = cost, plan->task_rows = rows, plan->task_columns = columns;
     }
@@ -144,11 +145,14 @@ static product_plan plan_product(const product_call *call) {
     bool b_is_far = is_transposed(call->b) ? plan.depth * call->b.ld > 4 * level1 || collides(call->b.ld)
                                            : collides(call->b.ld) && m > 64 * tile_rows;
     plan.copies_b = is_mirrored(call->b) || (b_is_far && m > 2 * tile_rows && !a_is_streamed);
+    plan.streams_a = a_is_streamed && m > 4 * tile_rows && m * k > level2;
     plan.prefetches = !a_is_streamed && (m * n > level2 / 2 || k * n > level2 / 2);
     plan.width = width_for(arithmetic_nanoseconds(m * n * k / (call->c.stored == WHOLE ? 1 : 2)) +
                            streaming_nanoseconds(m * k + k * n));
-    index_t most_rows = level2 / 2 / (plan.depth + (a_is_streamed ? n : 0));
-    choose_grid(&plan, max(tile_rows, min(most_rows, 2048) / tile_rows * tile_rows));
+    index_t most_rows = level2 / 2 / (plan.depth + (a_is_streamed ? n + plan.depth : 0));
+    if (call->c.stored != WHOLE && plan.width > 1) /* a triangle's rows differ in length, so need finer sharing */
+        most_rows = min(most_rows, max(4 * tile_rows, m / plan.width / 2));
+    choose_grid(&plan, max(tile_rows, min(most_rows, MAX_TASK_ROWS) / tile_rows * tile_rows));
     if (plan.width > 1)
         plan.task_columns =
             even_size(plan.task_columns, call->c.stored == WHOLE ? TASK_COLUMNS : max(plan.task_rows, TASK_COLUMNS / 8),
@@ -230,7 +234,7 @@ static void add_partials(void *context, index_t j, int worker) {
 /* A small C gives the threads too little to share, so a long k is cut instead. */
 static bool multiply_split(const product_call *call) {
     index_t partial_bytes = call->m * call->n * SCALAR_BYTES, pieces = 1;
-    while (2 * pieces <= min(MAX_K_PIECES, call->k / K_PIECE) && 2 * pieces * partial_bytes <= 8 * (index_t)MIB)
+    while (2 * pieces <= min(MAX_K_PIECES, call->k / K_PIECE) && 2 * pieces * partial_bytes <= 8 * MIB)
         pieces *= 2;
     if (pieces < min(16, call->k / K_PIECE) / 2 + 1 || pieces < 2 || call->k < 8 * max(call->m, call->n))
         return false;
@@ -248,7 +252,7 @@ static bool multiply_split(const product_call *call) {
 static bool multiply_as_vector(const product_call *call) {
     bool is_column = call->n == 1;
     matrix a = is_column ? call->a : transposed(call->b), x = is_column ? call->b : transposed(call->a);
-    if (call->c.stored != WHOLE || a.kind != GENERAL || x.kind != GENERAL || is_conjugated(x))
+    if (call->c.kind == HERMITIAN || a.kind != GENERAL || x.kind != GENERAL || is_conjugated(x))
         return false;
     index_t outputs = is_column ? call->m : call->n, rows = is_transposed(a) ? call->k : outputs,
             columns = is_transposed(a) ? outputs : call->k;
@@ -267,20 +271,31 @@ static void scale_column(void *context, index_t j, int worker) {
     kernels()->axpby(&(update_call){length(rows), column, column, 0, call->beta});
 }
 
-static NOINLINE void multiply_tiny_transposed(const product_call *call) {
+/* An A that is not plain, or else a mirrored B, is laid out on the stack. */
+static NOINLINE void multiply_tiny_copied(const product_call *call) {
     stack_room room;
+    scalar *copy = (scalar *)room.bytes;
     const kernel_set *set = kernels();
     block_product block = unpacked_block(call, set);
-    set->copy_block(call->m, call->k, &call->a, (scalar *)room.bytes, call->m);
-    block.a = (scalar *)room.bytes, block.a_step = call->m;
+    if (is_mirrored(call->b)) {
+        expand_block(set, call->b, (range){0, call->k}, (range){0, call->n}, copy, call->k);
+        block.b = copy, block.ldb = call->k, block.b_step = 1, block.conjugate_b = false;
+    } else {
+        if (is_mirrored(call->a))
+            expand_block(set, call->a, (range){0, call->m}, (range){0, call->k}, copy, call->m);
+        else
+            set->copy_block(call->m, call->k, &call->a, copy, call->m);
+        block.a = copy, block.a_step = call->m;
+    }
     set->multiply_block(&block);
 }
 
 static NOINLINE void multiply_in_general(const product_call *call, bool is_tiny) {
     if (call->k == 0)
         parallel_for(width_for(streaming_nanoseconds(call->m * call->n)), call->n, scale_column, (void *)call);
-    else if (is_tiny && call->m * call->k * SCALAR_BYTES <= (index_t)sizeof(stack_room))
-        multiply_tiny_transposed(call);
+    else if (is_tiny && call->m * call->n > 1 &&
+             (is_mirrored(call->b) ? call->n : call->m) * call->k * SCALAR_BYTES <= (index_t)sizeof(stack_room))
+        multiply_tiny_copied(call);
     else if (!((call->m == 1 || call->n == 1) && multiply_as_vector(call)) &&
              !(call->k >= 2 * (index_t)K_PIECE && multiply_split(call)))
         multiply_blocked(call);
@@ -289,9 +304,9 @@ static NOINLINE void multiply_in_general(const product_call *call, bool is_tiny)
 outcome cpu_product(const backend *self, const void *record) {
     (void)self;
     const product_call *call = record;
-    bool is_tiny =
-        (call->m + 2) * (call->n + 2) * call->k <= TINY_WORK && call->a.kind == GENERAL && call->b.kind == GENERAL;
-    if (LIKELY(is_tiny && call->a.trans == AS_STORED && call->k > 0)) {
+    bool is_tiny = (call->m + 2) * (call->n + 2) * call->k <= TINY_WORK;
+    if (LIKELY(is_tiny && call->a.trans == AS_STORED && call->a.kind == GENERAL && call->b.kind == GENERAL &&
+               call->k > 0)) {
         const kernel_set *set = kernels();
         block_product block = unpacked_block(call, set);
         set->multiply_block(&block);

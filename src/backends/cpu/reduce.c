@@ -8,9 +8,11 @@ enum {
     GATHERED = 2 * KIB / sizeof(scalar),
 };
 
+typedef REAL_OR_COMPLEX(double, double _Complex) total;
+
 /* The reduction of part of a vector: a sum, or for iamax the largest abs1 and its position. */
 typedef struct {
-    REAL_OR_COMPLEX(double, double _Complex) value;
+    total value;
     index_t position;
 } partial;
 
@@ -35,21 +37,64 @@ static partial join(operation op, partial earlier, partial later) {
     return (partial){.value = earlier.value + later.value};
 }
 
+INLINE total strided_term(operation op, const reduce_call *call, index_t i) {
+    scalar x = *item(call->x, i);
+    switch (op) {
+    case OP_ASUM: return abs1(x);
+    case OP_NRM2: return (double)wide_square(x);
+    case OP_WIDE_DOT: return (double)re(x) * re(*item(call->y, i));
+    default: return conjugate_if(call->conjugate_x, x) * *item(call->y, i);
+    }
+}
+
+INLINE partial strided_sum(operation op, const reduce_call *call, range piece) {
+    total a = 0, b = 0, c = 0, d = 0;
+    index_t i = piece.first;
+    for (; i + 4 <= piece.end; i += 4) {
+        a += strided_term(op, call, i), b += strided_term(op, call, i + 1);
+        c += strided_term(op, call, i + 2), d += strided_term(op, call, i + 3);
+    }
+    for (; i < piece.end; i++)
+        a += strided_term(op, call, i);
+    return (partial){.value = (a + b) + (c + d)};
+}
+
+/* A new largest is rare, so four elements are passed over with one branch. */
+static partial strided_largest(vector x, range piece) {
+    real best = -1;
+    index_t position = piece.first;
+    for (index_t i = piece.first; i < piece.end; i++) {
+        while (i + 4 < piece.end && !((abs1(*item(x, i)) > best) | (abs1(*item(x, i + 1)) > best) |
+                                      (abs1(*item(x, i + 2)) > best) | (abs1(*item(x, i + 3)) > best)))
+            i += 4;
+        if (abs1(*item(x, i)) > best)
+            best = abs1(*item(x, i)), position = i;
+    }
+    return (partial){best, position};
+}
+
+/* The squares of doubles need the kernel's clamping. */
+static NOINLINE partial gathered_squares(vector x, range piece) {
+    scalar adjacent[GATHERED];
+    partial sum = {0};
+    for (index_t first = piece.first; first < piece.end; first += GATHERED) {
+        index_t n = min(GATHERED, piece.end - first);
+        sum.value += kernels()->sum_squares(n, gather(n, tail_of(x, first), adjacent));
+    }
+    return sum;
+}
+
 static partial reduce_piece(operation op, const reduce_call *call, range piece) {
     if (call->x.inc == 1 && call->y.inc == 1)
         return reduce_adjacent(op, call, piece.first, length(piece), call->x.data + piece.first,
                                call->y.data + piece.first);
-    scalar x_room[GATHERED], y_room[GATHERED];
-    partial total = {op == OP_IAMAX ? -1 : 0, piece.first};
-    for (index_t first = piece.first; first < piece.end; first += GATHERED) {
-        index_t n = min(GATHERED, piece.end - first);
-        vector x = tail_of(call->x, first), y = tail_of(call->y, first);
-        bool reads_y = op == OP_DOT || op == OP_WIDE_DOT;
-        total = join(op, total,
-                     reduce_adjacent(op, call, first, n, x.inc == 1 ? x.data : gather(n, x, x_room),
-                                     y.inc == 1 || !reads_y ? y.data : gather(n, y, y_room)));
+    switch (op) {
+    case OP_DOT: return strided_sum(OP_DOT, call, piece);
+    case OP_WIDE_DOT: return strided_sum(OP_WIDE_DOT, call, piece);
+    case OP_ASUM: return strided_sum(OP_ASUM, call, piece);
+    case OP_NRM2: return IS_SINGLE ? strided_sum(OP_NRM2, call, piece) : gathered_squares(call->x, piece);
+    default: return strided_largest(call->x, piece);
     }
-    return total;
 }
 
 typedef struct {
@@ -66,8 +111,7 @@ static void reduce_chunk(void *context, index_t chunk, int worker) {
 }
 
 static NOINLINE partial reduce_long(operation op, const reduce_call *call) {
-    if (call->n <= PIECE)
-        return reduce_piece(op, call, (range){0, call->n});
+
     index_t pieces = 2;
     while (pieces < MAX_PIECES && 2 * pieces * PIECE <= call->n)
         pieces *= 2;
@@ -81,15 +125,23 @@ static NOINLINE partial reduce_long(operation op, const reduce_call *call) {
     return job.partials[0];
 }
 
+INLINE bool is_one_piece(const reduce_call *call) { return call->n <= PIECE && call->x.inc == 1 && call->y.inc == 1; }
+
 INLINE partial reduce(operation op, const reduce_call *call) {
-    if (LIKELY(call->n <= PIECE && call->x.inc == 1 && call->y.inc == 1))
+    if (LIKELY(is_one_piece(call)))
         return reduce_adjacent(op, call, 0, call->n, call->x.data, call->y.data);
-    return reduce_long(op, call);
+    return call->n <= PIECE ? reduce_piece(op, call, (range){0, call->n}) : reduce_long(op, call);
 }
+
+/* The plain loop is done before a kernel has folded its lanes. */
+INLINE bool is_short(const reduce_call *call) { return call->n <= (call->x.inc == 1 ? 4 : 16); }
 
 outcome cpu_dot(const backend *self, const void *record) {
     const reduce_call *call = record;
-    call->result->dot = (scalar)reduce(OP_DOT, call).value;
+    if (LIKELY(is_one_piece(call))) /* not by way of a `partial`, which a complex result would have to be stored in */
+        call->result->dot = kernels()->dot(call->n, call->x.data, call->y.data, call->conjugate_x);
+    else
+        call->result->dot = (scalar)reduce(OP_DOT, call).value;
     return (void)self, DONE;
 }
 
@@ -110,6 +162,8 @@ outcome cpu_asum(const backend *self, const void *record) {
 outcome cpu_nrm2(const backend *self, const void *record) {
     (void)self;
     const reduce_call *call = record;
+    if (is_short(call))
+        return run_plainly(OP_NRM2, call);
     const double least_per_element = (double)SMALLEST_SQUARED * SMALLEST_SQUARED / REAL_EPSILON * 64;
     double sum = __real__ reduce(OP_NRM2, call).value;
     if (UNLIKELY(sum >= (double)LARGEST_SQUARED * LARGEST_SQUARED || sum < least_per_element * (double)call->n))
@@ -121,6 +175,8 @@ outcome cpu_nrm2(const backend *self, const void *record) {
 /* In netlib's loop no comparison with NaN succeeds, so NaN wins in first place and nowhere else. */
 outcome cpu_iamax(const backend *self, const void *record) {
     const reduce_call *call = record;
+    if (is_short(call))
+        return run_plainly(OP_IAMAX, call);
     call->result->position = isnan(abs1(*call->x.data)) ? 0 : reduce(OP_IAMAX, call).position;
     return (void)self, DONE;
 }

@@ -3,7 +3,7 @@
 #include "runtime/pool.h"
 #include "runtime/scratch.h"
 
-enum { SPLIT_MULTIPLE = 24, COPY_FROM_SIDES = 48, SIDES_PER_TASK = 96 };
+enum { SPLIT_MULTIPLE = 24, COPY_FROM_SIDES = 48, SIDES_PER_TASK = 96, VECTOR_ORDER = 256 };
 
 static void multiply_on(const backend *level3, product_call step) { run_step(level3, OP_GEMM, &step); }
 
@@ -81,7 +81,7 @@ static void apply_to_vector(operation op, const triangular_call *call) {
 
 INLINE outcome apply(operation op, const triangular_call *call) {
     index_t order = triangle_order(call), sides = side_count(call);
-    if (order > MAX_TRIANGLE * (sides == 1 ? 2 : 1))
+    if (order > (sides == 1 ? VECTOR_ORDER : MAX_TRIANGLE))
         split_triangular(&cpu_backend, op, call);
     else if (sides == 1)
         apply_to_vector(op, call);

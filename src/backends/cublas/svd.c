@@ -59,7 +59,9 @@ static device_status by_polar_method(const svd_call *call, device_scratch *scrat
     return status == DEVICE_OK && v_count > 0 ? copy_matrix(v_count, n, adjoint(own.v), call->vt) : status;
 }
 
-static signed char job_letter(svd_job job) { return job == NO_VECTORS ? 'N' : job == THIN_VECTORS ? 'S' : 'A'; }
+static signed char job_letter(svd_job job) {
+    return (signed char)(job == NO_VECTORS ? 'N' : job == THIN_VECTORS ? 'S' : 'A');
+}
 
 /* cuSOLVER's gesvd needs m >= n, so a wide matrix is decomposed as its transpose, in matrices of our own. */
 static svd_call tall_form(scalar *memory, index_t *elements, const svd_call *call) {

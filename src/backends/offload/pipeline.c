@@ -52,7 +52,8 @@ static index_t cut_into_chunks(transfer *blocks, int count, index_t chunk_bytes)
         block->chunk_rows = min(block->m, TALLEST_COLUMN);
         block->chunk_columns = max(1, chunk_bytes / SCALAR_BYTES / block->chunk_rows);
         block->first_chunk = chunks;
-        chunks += block->chunks_left = chunks_down(block) * divide_up(block->n, block->chunk_columns);
+        block->chunks_left = chunks_down(block) * divide_up(block->n, block->chunk_columns);
+        chunks += block->chunks_left;
     }
     return chunks;
 }
@@ -151,7 +152,7 @@ static flight start_upload(pipeline_run *run, int queue) {
         if (succeeds(run, admitted ? run->plan->owner->device->start_upload(queue, &copy) : DEVICE_REFUSED))
             return (flight){GOING_UP, number, piece};
     }
-    return (flight){IDLE};
+    return (flight){.way = IDLE};
 }
 
 /* Only if the next chunk has been computed, unless the thread has nothing else to do and so `may_wait`. */
@@ -167,7 +168,7 @@ static flight start_download(pipeline_run *run, int queue, bool may_wait) {
         if (copy.bytes <= 0 || succeeds(run, run->plan->owner->device->start_download(queue, &copy)))
             return (flight){COMING_DOWN, number, piece};
     }
-    return (flight){IDLE};
+    return (flight){.way = IDLE};
 }
 
 static void land(pipeline_run *run, int queue, flight *done) {
@@ -187,9 +188,9 @@ static void land(pipeline_run *run, int queue, flight *done) {
  * wait for it. Uploads come first, to feed the device, but every third thread keeps the link busy the other way. */
 static void copy_task(void *run, index_t task, int worker) {
     (void)task;
-    flight earlier = {IDLE};
+    flight earlier = {.way = IDLE};
     for (int queue = 2 * worker;; queue ^= 1) {
-        flight next = worker % 3 == 2 ? start_download(run, queue, false) : (flight){IDLE};
+        flight next = worker % 3 == 2 ? start_download(run, queue, false) : (flight){.way = IDLE};
         if (next.way == IDLE)
             next = start_upload(run, queue);
         if (next.way == IDLE)

@@ -1,5 +1,7 @@
 #include "backends/reference/reference.h"
 
+#include <string.h>
+
 outcome reference_axpy(const backend *self, const void *record) {
     const update_call call = *(const update_call *)record;
     for (index_t i = 0; i < call.n; i++)
@@ -33,14 +35,18 @@ outcome reference_real_scal(const backend *self, const void *record) {
 outcome reference_copy(const backend *self, const void *record) {
     const update_call call = *(const update_call *)record;
     for (index_t i = 0; i < call.n; i++)
-        *item(call.y, i) = *item(call.x, i);
+        memmove(item(call.y, i), item(call.x, i), sizeof(scalar)); /* in one piece, even if complex */
     return (void)self, DONE;
 }
 
 outcome reference_swap(const backend *self, const void *record) {
     const update_call call = *(const update_call *)record;
-    for (index_t i = 0; i < call.n; i++)
-        SWAP(*item(call.x, i), *item(call.y, i));
+    for (index_t i = 0; i < call.n; i++) {
+        char held[sizeof(scalar)];
+        memcpy(held, item(call.x, i), sizeof held);
+        memmove(item(call.x, i), item(call.y, i), sizeof held);
+        memcpy(item(call.y, i), held, sizeof held);
+    }
     return (void)self, DONE;
 }
 
@@ -93,9 +99,10 @@ outcome reference_asum(const backend *self, const void *record) {
 outcome reference_iamax(const backend *self, const void *record) {
     const reduce_call *call = record;
     index_t best = 0;
+    real largest = abs1(*call->x.data);
     for (index_t i = 1; i < call->n; i++)
-        if (abs1(*item(call->x, i)) > abs1(*item(call->x, best)))
-            best = i;
+        if (UNLIKELY(abs1(*item(call->x, i)) > largest))
+            best = i, largest = abs1(*item(call->x, i));
     call->result->position = best;
     return (void)self, DONE;
 }

@@ -24,7 +24,7 @@ EXPORT blas_int LAPACKE_WORK(SYEV)(int order, char jobz, char uplo, blas_int n, 
 EXPORT blas_int LAPACKE(SYEV)(int order, char jobz, char uplo, blas_int n, scalar *a, blas_int lda, real *w) {
     if (!is_layout(LAPACKE_NAME(SYEV), order))
         return -1;
-    scalar size;
+    scalar size = 0;
     blas_int info = has_nan(order, uplo, n, n, a, lda)
                         ? -5
                         : LAPACKE_WORK(SYEV)(order, jobz, uplo, n, a, lda, w, &size, QUERY AND_IF_COMPLEX(NULL));
@@ -53,12 +53,12 @@ EXPORT blas_int LAPACKE_WORK(SYEVD)(int order, char jobz, char uplo, blas_int n,
 EXPORT blas_int LAPACKE(SYEVD)(int order, char jobz, char uplo, blas_int n, scalar *a, blas_int lda, real *w) {
     if (!is_layout(LAPACKE_NAME(SYEVD), order))
         return -1;
-    scalar size;
+    scalar size = 0;
     real reals = 0;
-    blas_int integers, info = has_nan(order, uplo, n, n, a, lda)
-                                  ? -5
-                                  : LAPACKE_WORK(SYEVD)(order, jobz, uplo, n, a, lda, w, &size, QUERY,
-                                                        IF_COMPLEX(&reals, QUERY) & integers, QUERY);
+    blas_int integers = 0, info = has_nan(order, uplo, n, n, a, lda)
+                                      ? -5
+                                      : LAPACKE_WORK(SYEVD)(order, jobz, uplo, n, a, lda, w, &size, QUERY,
+                                                            IF_COMPLEX(&reals, QUERY) & integers, QUERY);
     if (info != 0)
         return info;
     workspace work = take_workspace(LAPACKE_NAME(SYEVD), (index_t)re(size), (index_t)reals, integers);
@@ -94,11 +94,11 @@ EXPORT blas_int LAPACKE(SYEVR)(int order, char jobz, char which, char uplo, blas
     bool by_value = upper_case(which) == 'V';
     if (LAPACKE_get_nancheck() && (isnan(abstol) || (by_value && isunordered(vl, vu))))
         return isnan(abstol) ? -12 : isnan(vl) ? -8 : -9;
-    scalar size;
+    scalar size = 0;
     real reals = 0;
-    blas_int integers,
-        info = LAPACKE_WORK(SYEVR)(order, jobz, which, uplo, n, a, lda, vl, vu, il, iu, abstol, m, w, z, ldz, isuppz,
-                                   &size, QUERY, IF_COMPLEX(&reals, QUERY) & integers, QUERY);
+    blas_int integers = 0,
+             info = LAPACKE_WORK(SYEVR)(order, jobz, which, uplo, n, a, lda, vl, vu, il, iu, abstol, m, w, z, ldz,
+                                        isuppz, &size, QUERY, IF_COMPLEX(&reals, QUERY) & integers, QUERY);
     if (info != 0)
         return info;
     workspace work = take_workspace(LAPACKE_NAME(SYEVR), (index_t)re(size), (index_t)reals, integers);

@@ -69,7 +69,7 @@ EXPORT blas_int LAPACKE_WORK(getri)(int order, blas_int n, scalar *a, blas_int l
 EXPORT blas_int LAPACKE(getri)(int order, blas_int n, scalar *a, blas_int lda, const blas_int *ipiv) {
     if (!is_layout(LAPACKE_NAME(getri), order))
         return -1;
-    scalar size;
+    scalar size = 0;
     blas_int info = has_nan(order, 0, n, n, a, lda) ? -3 : LAPACKE_WORK(getri)(order, n, a, lda, ipiv, &size, QUERY);
     if (info != 0)
         return info;

@@ -15,7 +15,7 @@ EXPORT blas_int LAPACKE_WORK(geqrf)(int order, blas_int m, blas_int n, scalar *a
 EXPORT blas_int LAPACKE(geqrf)(int order, blas_int m, blas_int n, scalar *a, blas_int lda, scalar *tau) {
     if (!is_layout(LAPACKE_NAME(geqrf), order))
         return -1;
-    scalar size;
+    scalar size = 0;
     blas_int info = has_nan(order, 0, m, n, a, lda) ? -4 : LAPACKE_WORK(geqrf)(order, m, n, a, lda, tau, &size, QUERY);
     if (info != 0)
         return info;
@@ -41,7 +41,7 @@ EXPORT blas_int LAPACKE(ORGQR)(int order, blas_int m, blas_int n, blas_int k, sc
         return -1;
     if (has_nan(order, 0, m, n, a, lda))
         return -5;
-    scalar size;
+    scalar size = 0;
     blas_int info =
         has_nan(CblasColMajor, 0, k, 1, tau, k) ? -7 : LAPACKE_WORK(ORGQR)(order, m, n, k, a, lda, tau, &size, QUERY);
     if (info != 0)

@@ -40,7 +40,7 @@ EXPORT blas_int LAPACKE(gesvd)(int order, char jobu, char jobvt, blas_int m, bla
                                real *s, scalar *u, blas_int ldu, scalar *vt, blas_int ldvt, real *superb) {
     if (!is_layout(LAPACKE_NAME(gesvd), order))
         return -1;
-    scalar size;
+    scalar size = 0;
     blas_int info = has_nan(order, 0, m, n, a, lda) ? -6
                                                     : LAPACKE_WORK(gesvd)(order, jobu, jobvt, m, n, a, lda, s, u, ldu,
                                                                           vt, ldvt, &size, QUERY AND_IF_COMPLEX(NULL));
@@ -79,7 +79,7 @@ EXPORT blas_int LAPACKE(gesdd)(int order, char jobz, blas_int m, blas_int n, sca
                                scalar *u, blas_int ldu, scalar *vt, blas_int ldvt) {
     if (!is_layout(LAPACKE_NAME(gesdd), order))
         return -1;
-    scalar size;
+    scalar size = 0;
     blas_int info = has_nan(order, 0, m, n, a, lda) ? -5
                                                     : LAPACKE_WORK(gesdd)(order, jobz, m, n, a, lda, s, u, ldu, vt,
                                                                           ldvt, &size, QUERY, IF_COMPLEX(NULL) NULL);
@@ -87,7 +87,7 @@ EXPORT blas_int LAPACKE(gesdd)(int order, char jobz, blas_int m, blas_int n, sca
         return info;
     index_t rank = min(m, n),
             reals = upper_case(jobz) == 'N' ? 7 * rank : rank * max(5 * rank + 7, 2 * max(m, n) + 2 * rank + 1);
-    workspace work = take_workspace(LAPACKE_NAME(gesdd), (index_t)re(size), IS_COMPLEX ? reals : 0, 8 * rank);
+    workspace work = take_workspace(LAPACKE_NAME(gesdd), (index_t)re(size), IS_COMPLEX * reals, 8 * rank);
     if (!work.scalars)
         return WORK_MEMORY_ERROR;
     return released(work, LAPACKE_WORK(gesdd)(order, jobz, m, n, a, lda, s, u, ldu, vt, ldvt, work.scalars,
