@@ -3,7 +3,7 @@
 
 #include "cpu/simd.h"
 
-void axpy(const update_call *call) PER_ISA(axpy);
+outcome axpy(const update_call *call) PER_ISA(axpy);
 void axpby(const update_call *call) PER_ISA(axpby);
 void scal(const update_call *call) PER_ISA(scal);
 void real_scal(const update_call *call) PER_ISA(real_scal);
@@ -11,7 +11,7 @@ void copy(const update_call *call) PER_ISA(copy);
 void swap(const update_call *call) PER_ISA(swap);
 void rotate(const rotate_call *call) PER_ISA(rotate);
 
-scalar dot(index_t n, const scalar *x, const scalar *y, bool conjugate_x) PER_ISA(dot);
+outcome dot(const reduce_call *call) PER_ISA(dot);
 double wide_dot(index_t n, const scalar *x, const scalar *y) PER_ISA(wide_dot);
 real asum(index_t n, const scalar *x) PER_ISA(asum);
 real sum_squares(index_t n, const scalar *x) PER_ISA(sum_squares);

@@ -23,11 +23,12 @@ typedef struct {
 typedef struct {
     int tile_rows, tile_columns, vector_bytes;
 
-    /* Level 1, for unit increments. */
-    void (*axpy)(const update_call *), (*axpby)(const update_call *), (*scal)(const update_call *);
+    /* Level 1, for unit increments. The two most called answer DONE, so that their slots can jump to them. */
+    outcome (*axpy)(const update_call *);
+    void (*axpby)(const update_call *), (*scal)(const update_call *);
     void (*real_scal)(const update_call *), (*copy)(const update_call *), (*swap)(const update_call *);
     void (*rotate)(const rotate_call *);
-    scalar (*dot)(index_t n, const scalar *x, const scalar *y, bool conjugate_x);
+    outcome (*dot)(const reduce_call *);
     double (*wide_dot)(index_t n, const scalar *x, const scalar *y);
     real (*asum)(index_t n, const scalar *x);
     /* Magnitudes are clamped first, so a sum outside the trusted range (below) means nothing. */

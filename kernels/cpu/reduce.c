@@ -8,8 +8,12 @@ enum { SUMS = 8 / PARTS }; /* enough to hide the latency of an addition */
 INLINE dot_sum accumulate_short(accumulation *add, index_t n, const scalar *x, const scalar *y) {
     dot_sum sum = {0};
     index_t i = 0;
-    for (; i + SPAN <= n; i += SPAN)
+    UNROLL
+    for (int s = 1; s < SUMS; s++, i += SPAN) {
+        if (i + SPAN > n)
+            break;
         sum = add(sum, load(x + i), load(y + i));
+    }
     return i == n ? sum : add(sum, load_few_or_zero(x + i, n - i), load_few_or_zero(y + i, n - i));
 }
 
@@ -46,18 +50,29 @@ INLINE dot_sum accumulate_long(accumulation *add, index_t n, const scalar *x, co
     return sums[0];
 }
 
-INLINE dot_sum accumulate(accumulation *add, index_t n, const scalar *x, const scalar *y, index_t head) {
-    return n < SUMS * (index_t)SPAN ? accumulate_short(add, n, x, y) : accumulate_long(add, n, x, y, head);
+INLINE real sum_of(accumulation *add, index_t n, const scalar *x) {
+    return sum_lanes(
+        (n < SUMS * (index_t)SPAN ? accumulate_short(add, n, x, x) : accumulate_long(add, n, x, x, 0)).straight);
 }
 
-scalar dot(index_t n, const scalar *x, const scalar *y, bool conjugate_x) {
-    index_t head = n < 16 * (index_t)SPAN ? 0 : (index_t)(-(uintptr_t)x % VECTOR_BYTES / sizeof *x);
-    return dot_value(accumulate(add_to_dot, n, x, y, head), conjugate_x);
+static NOINLINE outcome dot_long(const reduce_call *call) {
+    index_t head =
+        call->n < 16 * (index_t)SPAN ? 0 : (index_t)(-(uintptr_t)call->x.data % VECTOR_BYTES / sizeof(scalar));
+    call->result->dot =
+        dot_value(accumulate_long(add_to_dot, call->n, call->x.data, call->y.data, head), call->conjugate_x);
+    return DONE;
+}
+
+outcome dot(const reduce_call *call) {
+    if (call->n >= SUMS * (index_t)SPAN)
+        return dot_long(call);
+    call->result->dot = dot_value(accumulate_short(add_to_dot, call->n, call->x.data, call->y.data), call->conjugate_x);
+    return DONE;
 }
 
 INLINE dot_sum add_absolute(dot_sum sum, vec x, vec y) { return (void)y, sum.straight += absolute(x), sum; }
 
-real asum(index_t n, const scalar *x) { return sum_lanes(accumulate(add_absolute, n, x, x, 0).straight); }
+real asum(index_t n, const scalar *x) { return sum_of(add_absolute, n, x); }
 
 /* Magnitudes order as their leading 32 bits do, and integer comparisons raise no exception, not even on NaN. */
 INLINE dot_sum add_clamped_square(dot_sum sum, vec x, vec y) {
@@ -70,7 +85,7 @@ INLINE dot_sum add_clamped_square(dot_sum sum, vec x, vec y) {
     return sum;
 }
 
-real sum_squares(index_t n, const scalar *x) { return sum_lanes(accumulate(add_clamped_square, n, x, x, 0).straight); }
+real sum_squares(index_t n, const scalar *x) { return sum_of(add_clamped_square, n, x); }
 
 INLINE lane_mask larger_bits(lane_mask a, vec x) {
     lane_mask b = (lane_mask)absolute(x);

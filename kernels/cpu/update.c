@@ -15,8 +15,9 @@ INLINE vec_pair rotated(const factor *f, vec x, vec y, vec z) {
                                multiply_add(f[2].straight, x, f[3].straight * y)};
 }
 
-void axpy(const update_call *call) {
+outcome axpy(const update_call *call) {
     map_into(call->n, add_multiple, (factor[]){factor_of(call->alpha)}, call->x.data, call->y.data);
+    return DONE;
 }
 
 void scal(const update_call *call) {

@@ -20,7 +20,11 @@ INLINE partial reduce_adjacent(operation op, const reduce_call *call, index_t fi
                                const scalar *y) {
     const kernel_set *set = kernels();
     switch (op) {
-    case OP_DOT: return (partial){.value = set->dot(n, x, y, call->conjugate_x)};
+    case OP_DOT: {
+        reduction result;
+        set->dot(&(reduce_call){n, {(scalar *)x, 1}, {(scalar *)y, 1}, &result, call->conjugate_x});
+        return (partial){.value = result.dot};
+    }
     case OP_WIDE_DOT: return (partial){.value = set->wide_dot(n, x, y)};
     case OP_NRM2: return (partial){.value = set->sum_squares(n, x)};
     case OP_ASUM: return (partial){.value = set->asum(n, x)};
@@ -136,13 +140,13 @@ INLINE partial reduce(operation op, const reduce_call *call) {
 /* The plain loop is done before a kernel has folded its lanes. */
 INLINE bool is_short(const reduce_call *call) { return call->n <= (call->x.inc == 1 ? 4 : 16); }
 
+static NOINLINE outcome dot_in_pieces(const reduce_call *call) {
+    call->result->dot = (scalar)reduce(OP_DOT, call).value;
+    return DONE;
+}
+
 outcome cpu_dot(const backend *self, const void *record) {
-    const reduce_call *call = record;
-    if (LIKELY(is_one_piece(call))) /* not by way of a `partial`, which a complex result would have to be stored in */
-        call->result->dot = kernels()->dot(call->n, call->x.data, call->y.data, call->conjugate_x);
-    else
-        call->result->dot = (scalar)reduce(OP_DOT, call).value;
-    return (void)self, DONE;
+    return (void)self, LIKELY(is_one_piece(record)) ? kernels()->dot(record) : dot_in_pieces(record);
 }
 
 outcome cpu_wide_dot(const backend *self, const void *record) {

@@ -19,10 +19,10 @@ static bool can_be_split(index_t n, vector x, vector y) {
            y_ends[y.inc > 0] < x_ends[x.inc < 0];
 }
 
-INLINE void run_kernel(operation op, const void *record) {
+INLINE outcome run_kernel(operation op, const void *record) {
     const kernel_set *set = kernels();
     switch (op) {
-    case OP_AXPY: set->axpy(record); break;
+    case OP_AXPY: return set->axpy(record);
     case OP_AXPBY: set->axpby(record); break;
     case OP_SCAL: set->scal(record); break;
     case OP_REAL_SCAL: set->real_scal(record); break;
@@ -30,6 +30,7 @@ INLINE void run_kernel(operation op, const void *record) {
     case OP_SWAP: set->swap(record); break;
     default: set->rotate(record);
     }
+    return DONE;
 }
 
 /* Both records start with n, x and y, which may therefore be reached through either. */
@@ -79,8 +80,7 @@ INLINE outcome update(operation op, const void *record, index_t n, vector x, vec
         return update_long(op, record);
     if (UNLIKELY(!suits_kernel(n, x, y)))
         return run_plainly(op, record);
-    run_kernel(op, record);
-    return DONE;
+    return run_kernel(op, record);
 }
 
 INLINE outcome update_by(operation op, const update_call *call) { return update(op, call, call->n, call->x, call->y); }
