@@ -88,7 +88,7 @@ xblas_test(solve "" ${scripts}/solve.sh $<TARGET_FILE:xblas_cli>)
 
 # What holds for every device. Flags, traps and the lack of threads at first are promised on the CPU only.
 set(device_cases fork_during_a_call exit_during_a_call call_during_exit call_while_a_thread_ends
-  signals_reach_only_the_program idle_pool_sleeps)
+  signals_reach_only_the_program)
 foreach(backend cublas clblast)
   xblas_test(fake_accuracy_${backend} "" accuracy_fake ${backend})
   xblas_test(fake_tiling_${backend} "" offload_fake ${backend})

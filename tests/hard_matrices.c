@@ -30,36 +30,35 @@ static void make_clustered(problem *call) {
 }
 static void make_hilbert(problem *call) { EACH_STORED(&call->A, i, j) put(&call->A, i, j, 1.0 / (double)(i + j + 1)); }
 
-/* Orthonormal columns with falling lengths, which are then the singular values, each to full relative precision. */
-static double grade(const problem *call, long j) {
-    static const double decades[] = {2, 4, 9, 14};
-    return pow(10, -decades[call->seed % 4] * (is_single(call->precision) ? 0.5 : 1) * (double)j /
-                       (double)(least(call->m, call->n) - 1));
-}
-
+/* A well-conditioned matrix with ever shorter columns, which determines each singular value to full precision. */
 static void make_graded(problem *call) {
-    dense columns = random_basis(&call->source, call->precision, most(call->m, call->n), least(call->m, call->n)),
-          lengths = zeros(columns.columns, 1);
-    for (long j = 0; j < lengths.rows; j++)
-        lengths.values[j] = grade(call, j);
-    columns = scaled_columns(columns, lengths);
-    write_all(&call->A, call->m >= call->n ? columns : adjoint(columns));
+    static const double decades[] = {2, 4, 9, 14};
+    long rank = least(call->m, call->n);
+    EACH_STORED(&call->A, i, j) {
+        double depth =
+            (double)(call->m >= call->n ? j : i) / (double)(rank - 1) * (is_single(call->precision) ? 0.5 : 1);
+        put(&call->A, i, j,
+            (get(&call->A, i, j) / (2 * sqrt((double)most(call->m, call->n))) + (i == j)) *
+                pow(10, -decades[call->seed % 4] * depth));
+    }
 }
 
-static double worst_error(const problem *call, bool is_relative) {
-    double worst = 0;
-    for (long j = 0; j < call->s.rows; j++)
-        worst = fmax(worst, fabs(creal(get(&call->s, j, 0)) - grade(call, j)) / (is_relative ? grade(call, j) : 1));
-    return worst;
-}
-
-/* Below the documented ratio of smallest to largest, gesvd keeps each value about as well as netlib's does. */
+/* Netlib's Jacobi method finds each of them, so is the judge. Below the documented ratio of smallest to largest, gesvd
+ * must keep each value, and above it only the largest sets the scale. */
 static void judge_each_value(const problem *input, const problem *got, const problem *want) {
+    int (*zgesvj)(int, char, char, char, int, int, cplx *, int, double *, int, cplx *, int, double *) =
+        find_symbol(ORACLE, "LAPACKE_zgesvj");
     find_routine("gesvd")->judge(input, got, want);
-    bool is_relative = grade(got, got->s.rows - 1) < (is_single(got->precision) ? 0x1p-8 : 0x1p-17);
-    double bound = 8 * (double)most(got->m, got->n) * epsilon_of(got->precision) + 10 * worst_error(want, is_relative);
-    check(worst_error(got, is_relative) <= bound, "a singular value has the error %.3g, bound %.3g",
-          worst_error(got, is_relative), bound);
+    dense a = got->m >= got->n ? read_all(&input->A) : adjoint(read_all(&input->A));
+    double *exact = (double *)zeros(a.columns, 1).values, statistics[6] = {0}, worst = 0;
+    CHECK(zgesvj(102, 'G', 'N', 'N', (int)a.rows, (int)a.columns, a.values, (int)a.rows, exact, 0, a.values, 1,
+                 statistics) == 0 &&
+          statistics[0] == 1);
+    bool is_relative = exact[a.columns - 1] / exact[0] < (is_single(got->precision) ? 0x1p-8 : 0x1p-17);
+    for (long j = 0; j < a.columns; j++)
+        worst = fmax(worst, fabs(creal(get(&got->s, j, 0)) - exact[j]) / exact[is_relative ? j : 0]);
+    double bound = 8 * (double)a.rows * epsilon_of(got->precision);
+    check(worst <= bound, "a singular value has the error %.3g, bound %.3g", worst, bound);
 }
 
 static problem sized(const routine *which, int number) {

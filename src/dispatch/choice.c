@@ -12,29 +12,30 @@
 static const struct {
     float cpu_share, device_share; /* of the speed of a large gemm */
     float device_step_seconds;
+    float cpu_serial_seconds_per_byte; /* what more threads do not shorten */
 } behaviour[OP_COUNT] = {
-    [OP_GEMM] = {1, 1, 0},
-    [OP_GEMMT] = {0.9F, 0.8F, 0},
-    [OP_SYMM] = {1, 0.8F, 0},
-    [OP_SYRK] = {0.9F, 0.8F, 0},
-    [OP_SYR2K] = {0.9F, 0.8F, 0},
-    [OP_GEMM_BATCH] = {1, 1, 0},
-    [OP_TRMM] = {0.8F, 0.7F, 0},
-    [OP_TRSM] = {0.8F, 0.7F, 0.4e-6F},
-    [OP_GETRF] = {0.5F, 0.7F, 3.5e-6F},
-    [OP_GETRS] = {0.8F, 0.7F, 4e-6F},
-    [OP_GESV] = {0.5F, 0.7F, 3.7e-6F},
-    [OP_GETRI] = {0.3F, 0.5F, 1e-6F},
-    [OP_POTRF] = {0.5F, 0.7F, 0.6e-6F},
-    [OP_POTRS] = {0.8F, 0.7F, 4e-6F},
-    [OP_POSV] = {0.5F, 0.7F, 0.9e-6F},
-    [OP_GEQRF] = {0.15F, 0.6F, 5e-6F},
-    [OP_ORGQR] = {0.2F, 0.6F, 2e-6F},
-    [OP_GESVD] = {0.01F, 0.1F, 35e-6F},
-    [OP_GESDD] = {0.04F, 0.1F, 35e-6F},
-    [OP_SYEV] = {0.015F, 0.3F, 12e-6F},
-    [OP_SYEVD] = {0.08F, 0.3F, 12e-6F},
-    [OP_SYEVR] = {0.06F, 0.3F, 12e-6F},
+    [OP_GEMM] = {1, 1, 0, 0},
+    [OP_GEMMT] = {0.9F, 0.8F, 0, 0},
+    [OP_SYMM] = {1, 0.8F, 0, 0},
+    [OP_SYRK] = {0.9F, 0.8F, 0, 0},
+    [OP_SYR2K] = {0.9F, 0.8F, 0, 0},
+    [OP_GEMM_BATCH] = {1, 1, 0, 0},
+    [OP_TRMM] = {0.8F, 0.7F, 0, 0},
+    [OP_TRSM] = {0.8F, 0.7F, 0.4e-6F, 0},
+    [OP_GETRF] = {0.5F, 0.7F, 3.5e-6F, 0.3e-9F},
+    [OP_GETRS] = {0.8F, 0.7F, 4e-6F, 0},
+    [OP_GESV] = {0.5F, 0.7F, 3.7e-6F, 0.3e-9F},
+    [OP_GETRI] = {0.3F, 0.5F, 1e-6F, 0},
+    [OP_POTRF] = {0.5F, 0.7F, 0.6e-6F, 0},
+    [OP_POTRS] = {0.8F, 0.7F, 4e-6F, 0},
+    [OP_POSV] = {0.5F, 0.7F, 0.9e-6F, 0},
+    [OP_GEQRF] = {0.15F, 0.6F, 5e-6F, 0},
+    [OP_ORGQR] = {0.2F, 0.6F, 2e-6F, 0},
+    [OP_GESVD] = {0.01F, 0.1F, 35e-6F, 0},
+    [OP_GESDD] = {0.04F, 0.1F, 35e-6F, 0},
+    [OP_SYEV] = {0.015F, 0.3F, 12e-6F, 0},
+    [OP_SYEVD] = {0.08F, 0.3F, 12e-6F, 0},
+    [OP_SYEVR] = {0.06F, 0.3F, 12e-6F, 0},
 };
 
 static const struct {
@@ -75,7 +76,8 @@ static double seconds_saved(precision p, operation op, demand need, const offloa
     if (device_flops == 0 || (device->state == READY && !device->facts.is_gpu))
         return 0;
     double on_cpu =
-        need.flops / (model.core_flops[tuning.isa] * (is_double ? 1 : 2) * threads * behaviour[op].cpu_share);
+        need.flops / (model.core_flops[tuning.isa] * (is_double ? 1 : 2) * threads * behaviour[op].cpu_share) +
+        need.bytes * behaviour[op].cpu_serial_seconds_per_byte;
     double on_device =
         model.round_trip_seconds + need.bytes / fmin(model.link_bytes, threads * model.link_bytes_per_thread) +
         need.flops / (device_flops * behaviour[op].device_share) + need.steps * behaviour[op].device_step_seconds;

@@ -144,13 +144,13 @@ static inline pthread_t spawn(void *(*body)(void *), intptr_t argument, size_t s
     return thread;
 }
 
-/* Runs body in a forked child, which must succeed and exit within four seconds. */
+/* Runs body in a forked child, which must succeed and exit in time. It may have OpenCL kernels to compile. */
 static inline void in_child(void (*body)(void)) {
     int status;
     pid_t pid = fork();
     CHECK(pid >= 0, "test setup: fork failed");
     if (pid == 0) {
-        alarm(4);
+        alarm(40);
         body();
         exit(0);
     }

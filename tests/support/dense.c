@@ -95,12 +95,3 @@ dense random_dense(generator *source, char precision, long rows, long columns) {
     EACH(a, i, j) AT(a, i, j) = random_scalar(source, precision);
     return a;
 }
-
-dense random_basis(generator *source, char precision, long rows, long columns) {
-    int (*zgeqrf)(int, int, int, cplx *, int, cplx *) = find_symbol(ORACLE, "LAPACKE_zgeqrf");
-    int (*zungqr)(int, int, int, int, cplx *, int, cplx *) = find_symbol(ORACLE, "LAPACKE_zungqr");
-    dense q = random_dense(source, precision, rows, columns), tau = zeros(columns, 1);
-    zgeqrf(102, (int)rows, (int)columns, q.values, (int)most(1, rows), tau.values);
-    zungqr(102, (int)rows, (int)columns, (int)columns, q.values, (int)most(1, rows), tau.values);
-    return q;
-}

@@ -39,6 +39,3 @@ double distance(dense a, dense b);
 double departure_from_orthonormal(dense q);
 
 dense random_dense(generator *source, char precision, long rows, long columns);
-
-/* Orthonormal columns. */
-dense random_basis(generator *source, char precision, long rows, long columns);

@@ -12,7 +12,8 @@ enum {
     TASK_COLUMNS = 288,                               /* small enough that an idle thread can take some */
     MAX_TASK_ROWS = 2048,
     COPY_COLUMNS = 32,
-    STREAMED_DEPTH = 16, /* columns of an unpacked A that the hardware can prefetch at once */
+    LEAST_SHARED_NANOSECONDS = 5000, /* more than for a vector, since every thread must fetch A or B whole */
+    STREAMED_DEPTH = 16,             /* columns of an unpacked A that the hardware can prefetch at once */
     MAX_K_PIECES = 64,
     K_PIECE = 1024,
 };
@@ -147,8 +148,9 @@ static product_plan plan_product(const product_call *call) {
     plan.copies_b = is_mirrored(call->b) || (b_is_far && m > 2 * tile_rows && !a_is_streamed);
     plan.streams_a = a_is_streamed && m > 4 * tile_rows && m * k > level2;
     plan.prefetches = !a_is_streamed && (m * n > level2 / 2 || k * n > level2 / 2);
-    plan.width = width_for(arithmetic_nanoseconds(m * n * k / (call->c.stored == WHOLE ? 1 : 2)) +
-                           streaming_nanoseconds(m * k + k * n));
+    index_t serial =
+        arithmetic_nanoseconds(m * n * k / (call->c.stored == WHOLE ? 1 : 2)) + streaming_nanoseconds(m * k + k * n);
+    plan.width = serial < LEAST_SHARED_NANOSECONDS ? 1 : width_for(serial);
     index_t most_rows = level2 / 2 / (plan.depth + (a_is_streamed ? n + plan.depth : 0));
     if (call->c.stored != WHOLE && plan.width > 1) /* a triangle's rows differ in length, so need finer sharing */
         most_rows = min(most_rows, max(4 * tile_rows, m / plan.width / 2));

@@ -2,13 +2,16 @@
 
 #include "backends/offload/plugin.h"
 #include "runtime/message.h"
+#include "runtime/signals.h"
 #include "runtime/thread.h"
 
 #include <fenv.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
-enum { OFFLOADERS = BACKEND_COUNT - CUDA, DEVICE_STACK_BYTES = 16 * MIB };
+enum { OFFLOADERS = BACKEND_COUNT - CUDA, DEVICE_STACK_BYTES = 16 * MIB, FORK_PATIENCE_SECONDS = 20 };
 
 DECLARE_SLOT_TABLES(offload_slots);
 
@@ -44,6 +47,17 @@ static void close_because(offloader *owner, const char *reason) {
     owner->state = CLOSED;
 }
 
+/* OpenCL drivers compile with LLVM, which installs signal handlers as if the process were its own. */
+static void run_job(offloader *owner) {
+    signal_handlers handlers;
+    bool compiles = owner->id == CLBLAST;
+    if (compiles)
+        save_handlers(&handlers);
+    owner->job(owner->job_context);
+    if (compiles && owner->device)
+        restore_handlers(&handlers, owner->device);
+}
+
 static void *serve(void *context) {
     offloader *owner = held = context;
     fesetenv(FE_DFL_ENV);
@@ -52,7 +66,7 @@ static void *serve(void *context) {
         while (!owner->job)
             pthread_cond_wait(&owner->mail, &owner->mailbox);
         pthread_mutex_unlock(&owner->mailbox);
-        owner->job(owner->job_context);
+        run_job(owner);
         pthread_mutex_lock(&owner->mailbox);
         owner->job = NULL;
         pthread_cond_broadcast(&owner->mail);
@@ -78,6 +92,8 @@ void finish_job(offloader *owner) {
 static void lock(offloader *owner) {
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    while (owner->forks_waiting > 0) /* a mutex is not fair, and a busy caller would keep a fork out */
+        sched_yield();
     pthread_mutex_lock(&owner->turn);
     owner->callers_cancel_state = cancel_state;
     held = owner;
@@ -103,13 +119,39 @@ static void close_at_exit(void) {
     }
 }
 
-static void close_in_child(void) {
-    for (offloader *owner = offloaders; owner < offloaders + OFFLOADERS; owner++)
-        if (owner->state == STARTING || owner->state == READY)
-            close_because(owner, "a forked child cannot use its parent's device");
+/* A child forked in the middle of a vendor's call inherits its locks, and may hang on them when it exits. So a fork
+ * waits for the device's turn, but not for ever: it may be the vendor's own, on which that call is waiting. */
+static THREAD_LOCAL unsigned turns_held_for_fork;
+
+static void before_fork(void) {
+    struct timespec deadline = {time(NULL) + FORK_PATIENCE_SECONDS, 0};
+    for (int i = 0; i < OFFLOADERS && !held; i++) {
+        offloaders[i].forks_waiting++;
+        if (offloaders[i].state != CLOSED && pthread_mutex_timedlock(&offloaders[i].turn, &deadline) == 0)
+            turns_held_for_fork |= 1U << i;
+        offloaders[i].forks_waiting--;
+    }
 }
 
-__attribute__((constructor)) static void watch_for_forks(void) { pthread_atfork(NULL, NULL, close_in_child); }
+static void after_fork(void) {
+    for (int i = 0; i < OFFLOADERS; i++)
+        if (turns_held_for_fork & 1U << i)
+            pthread_mutex_unlock(&offloaders[i].turn);
+    turns_held_for_fork = 0;
+}
+
+static void after_fork_in_child(void) {
+    for (offloader *owner = offloaders; owner < offloaders + OFFLOADERS; owner++) {
+        owner->forks_waiting = 0;
+        if (owner->state == STARTING || owner->state == READY)
+            close_because(owner, "a forked child cannot use its parent's device");
+    }
+    after_fork();
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+}
 
 static void open_device(void *context) {
     offloader *owner = context;

@@ -23,6 +23,7 @@ typedef struct offloader {
     const device_interface *device;
     device_facts facts;
 
+    _Atomic int forks_waiting;
     pthread_mutex_t turn; /* guards all that follows */
     int callers_cancel_state;
     char *staging; /* pinned: STAGING_BYTES for each copy queue */
