@@ -42,7 +42,7 @@ void allocate(array *a, long padding, long slack) {
     size_t used = a->bytes + (size_t)slack * width, body = (used + page - 1) / page * page;
     a->mapped_bytes = body + 2 * page;
     a->mapping = mmap(NULL, a->mapped_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (a->mapping == MAP_FAILED || mprotect(a->mapping + page, body, PROT_READ | PROT_WRITE) != 0) {
+    if (a->mapping == MAP_FAILED || (body > 0 && mprotect(a->mapping + page, body, PROT_READ | PROT_WRITE) != 0)) {
         perror("cannot map an operand");
         exit(1);
     }

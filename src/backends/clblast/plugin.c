@@ -1,7 +1,9 @@
 #include "backends/clblast/opencl.h"
 
+#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
 
@@ -64,7 +66,17 @@ static void describe(device_facts *facts) {
     facts->memory_bytes = min(min((index_t)largest_buffer, (index_t)memory / 3), 4 * (index_t)INT32_MAX);
 }
 
+static pid_t opening_process;
+
+/* CLBlast releases its cached programs at exit. In a forked child that would wait for a lock that one of the driver's
+ * lost threads holds. CLBlast is loaded as our dependency, so it finds this definition before the driver's. */
+EXPORT cl_int clReleaseProgram(cl_program program) {
+    cl_int (*release_program)(cl_program) = getpid() == opening_process ? dlsym(RTLD_NEXT, "clReleaseProgram") : NULL;
+    return release_program ? release_program(program) : CL_SUCCESS;
+}
+
 static device_status open_opencl(int number, device_facts *facts) {
+    opening_process = getpid();
     cl_device_id devices[MAX_DEVICES];
     int count = list_devices(devices), status = CL_SUCCESS;
     if (number >= count) {

@@ -120,6 +120,7 @@ INLINE bool collides(index_t ld) { return ld * SCALAR_BYTES % (2 * KIB) == 0; }
 static void choose_grid(product_plan *plan, index_t most_rows) {
     index_t m = plan->call.m, n = min(plan->call.n, SLAB_COLUMNS), least = INT64_MAX;
     index_t tile_rows = plan->set->tile_rows, tile_columns = plan->set->tile_columns;
+    plan->task_rows = most_rows, plan->task_columns = SLAB_COLUMNS;
     for (index_t across = 1; across <= plan->width; across++) {
         if (plan->width % across != 0)
             continue;

@@ -63,13 +63,13 @@ INLINE partial strided_sum(operation op, const reduce_call *call, range piece) {
     return (partial){.value = (a + b) + (c + d)};
 }
 
-/* A new largest is rare, so four elements are passed over with one branch. */
+/* A new largest is rare, so four elements are passed over at a time. */
 static partial strided_largest(vector x, range piece) {
     real best = -1;
     index_t position = piece.first;
     for (index_t i = piece.first; i < piece.end; i++) {
-        while (i + 4 < piece.end && !((abs1(*item(x, i)) > best) | (abs1(*item(x, i + 1)) > best) |
-                                      (abs1(*item(x, i + 2)) > best) | (abs1(*item(x, i + 3)) > best)))
+        while (i + 4 < piece.end && !(abs1(*item(x, i)) > best || abs1(*item(x, i + 1)) > best ||
+                                      abs1(*item(x, i + 2)) > best || abs1(*item(x, i + 3)) > best))
             i += 4;
         if (abs1(*item(x, i)) > best)
             best = abs1(*item(x, i)), position = i;

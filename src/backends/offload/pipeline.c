@@ -11,9 +11,9 @@
 enum { SMALLEST_CHUNK = 128 * KIB, PATIENCE_NANOSECONDS = 2000000, NAP_NANOSECONDS = 50000 };
 
 typedef struct {
+    _Alignas(CACHE_LINE) _Atomic index_t next_upload;
     pipeline *plan;
     index_t upload_chunks, download_chunks;
-    _Alignas(CACHE_LINE) _Atomic index_t next_upload;
     _Alignas(CACHE_LINE) _Atomic index_t next_download;
     _Alignas(CACHE_LINE) _Atomic index_t downloads_arrived;
     _Alignas(CACHE_LINE) _Atomic index_t steps_done;
