@@ -87,8 +87,10 @@ xblas_test(edge_threads "" ${CMAKE_COMMAND} -E env XBLAS_NUM_THREADS=4 $<TARGET_
 xblas_test(solve "" ${scripts}/solve.sh $<TARGET_FILE:xblas_cli>)
 
 # What holds for every device. Flags, traps and the lack of threads at first are promised on the CPU only.
-set(device_cases fork_during_a_call exit_during_a_call call_during_exit call_while_a_thread_ends
-  signals_reach_only_the_program)
+set(device_cases exit_during_a_call call_during_exit call_while_a_thread_ends signals_reach_only_the_program)
+if(NOT XBLAS_SANITIZE)
+  list(APPEND device_cases fork_during_a_call)
+endif()
 foreach(backend cublas clblast)
   xblas_test(fake_accuracy_${backend} "" accuracy_fake ${backend})
   xblas_test(fake_tiling_${backend} "" offload_fake ${backend})
@@ -100,6 +102,9 @@ xblas_test(fake_threads "" ${CMAKE_COMMAND} -E env XBLAS_BACKEND=cublas $<TARGET
 
 # These replace the allocator, load the library from outside, or map more than a sanitizer's shadow can follow.
 if(XBLAS_SANITIZE)
+  # A forked child sees the memory of the threads that it has lost as leaked.
+  set_tests_properties(edge_process_auto edge_process_reference edge_process_cpu fake_process PROPERTIES
+    ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
   return()
 endif()
 

@@ -195,7 +195,9 @@ static void handler_may_never_return(void) {
 
 int main(int argc, char **argv) {
     static const edge_case list[] = {
+#ifndef __SANITIZE_ADDRESS__ /* its allocator's lock does not survive a fork */
         CASE(fork_during_a_call),
+#endif
         CASE(exit_during_a_call),
         CASE(call_during_exit),
         CASE(call_while_a_thread_ends),
