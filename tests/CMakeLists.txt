@@ -13,7 +13,6 @@ add_library(test_support OBJECT ${support_sources})
 target_compile_definitions(test_support PUBLIC _GNU_SOURCE PRIVATE DEFAULT_ORACLE_PATH="${XBLAS_ORACLE_PATH}")
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(test_support PUBLIC m ${CMAKE_DL_LIBS})
-add_dependencies(test_support oracle_handlers)
 
 set(fake_objects)
 xblas_per_precision(fake_objects fake_routines SOURCES fake_device/routines.c)
@@ -23,6 +22,7 @@ set_target_properties(xblas_fake PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CUR
 function(test_program name source library)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support ${library})
+  add_dependencies(${name} oracle_handlers)
   set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
 endfunction()
 
