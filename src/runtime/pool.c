@@ -16,8 +16,10 @@
 #include <unistd.h>
 
 enum {
-    SPIN_NANOSECONDS = 300000, /* bridges the serial steps between a program's calls */
-    WAKE_NANOSECONDS = 40000,  /* shorter work is over before a sleeper arrives */
+    SPIN_NANOSECONDS = 300000,   /* bridges the serial steps between a program's calls */
+    WAKE_NANOSECONDS = 40000,    /* shorter work is over before a sleeper arrives */
+    STALL_NANOSECONDS = 1000000, /* a wait this long means that somebody lost a core */
+    SHY_FACTOR = 20,             /* so stalls cost a twentieth of the time at most */
     PAUSES_PER_YIELD = 256,
     MAX_TICKETS = 0xffff,
     WIDTH_BITS = 9,
@@ -38,6 +40,7 @@ static struct {
     _Atomic(void *) context; /* also read without a ticket, as a hint */
     index_t count, chunks_per_ticket;
     uint64_t fpu_mode;
+    _Atomic int callers_core;
 
     _Alignas(2 * CACHE_LINE) _Atomic uint32_t unfinished;
     _Atomic int raised;
@@ -46,7 +49,7 @@ static struct {
     _Alignas(2 * CACHE_LINE) atomic_bool taken;
     int workers;
     _Atomic int sleepers, awake;
-    _Atomic int64_t last_short_request;
+    _Atomic int64_t last_short_request, last_stall, shy_until;
 
     lane lanes[MAX_THREADS];
 } pool;
@@ -124,6 +127,18 @@ static uint32_t next_announcement(uint32_t seen) {
     return pool.announcement;
 }
 
+/* The scheduler often starts or wakes a worker on its caller's core, and is slow to part two threads that yield. */
+static void leave_callers_core(void) {
+    int core = atomic_load_explicit(&pool.callers_core, memory_order_relaxed);
+    cpu_set_t allowed;
+    if (LIKELY(core != sched_getcpu()) || core < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR(core, &others);
+    if (CPU_COUNT(&others) >= width_of(pool.announcement) - 1 && sched_setaffinity(0, sizeof others, &others) == 0)
+        sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 static void *work(void *own_lane) {
     int worker = (int)((lane *)own_lane - pool.lanes);
     inside_loop = true;
@@ -137,6 +152,7 @@ static void *work(void *own_lane) {
         __builtin_prefetch(own_lane, 1);
         for (index_t offset = 0; offset < CONTEXT_PREFETCH_BYTES; offset += CACHE_LINE)
             __builtin_prefetch((char *)atomic_load_explicit(&pool.context, memory_order_relaxed) + offset);
+        leave_callers_core();
         drain(worker, seen);
     }
     return NULL;
@@ -146,6 +162,23 @@ static void *work(void *own_lane) {
 static void forget_workers(void) { memset(&pool, 0, sizeof pool); }
 
 __attribute__((constructor)) static void watch_for_forks(void) { pthread_atfork(NULL, NULL, forget_workers); }
+
+/* On a busy machine a worker may lose its core in the middle of a chunk. Work shorter than such a stall then stays on
+ * its caller for a while. */
+static void note_wait(int64_t worked, int64_t waited) {
+    if (waited > STALL_NANOSECONDS && waited > worked) {
+        pool.last_stall = waited;
+        pool.shy_until = nanoseconds() + SHY_FACTOR * min(waited, 10 * (int64_t)STALL_NANOSECONDS);
+    }
+}
+
+static bool is_shy_of(index_t serial_nanoseconds) {
+    if (serial_nanoseconds >= pool.last_stall)
+        return false;
+    if (nanoseconds() >= pool.shy_until)
+        pool.last_stall = 0;
+    return pool.last_stall != 0;
+}
 
 static void wait_for_workers(void) {
     for (uint32_t left; (left = pool.unfinished) != 0;) {
@@ -163,6 +196,7 @@ static void share_out(int width, index_t count, pool_task *task, void *context) 
     pool.count = count;
     pool.chunks_per_ticket = count <= MAX_TICKETS ? 1 : divide_up(count, MAX_TICKETS);
     pool.fpu_mode = fpu_mode();
+    atomic_store_explicit(&pool.callers_core, sched_getcpu(), memory_order_relaxed);
     uint32_t tickets = (uint32_t)(count <= MAX_TICKETS ? count : divide_up(count, pool.chunks_per_ticket));
     atomic_store_explicit(&pool.unfinished, tickets, memory_order_relaxed);
     atomic_store_explicit(&pool.raised, 0, memory_order_relaxed);
@@ -179,10 +213,15 @@ static void share_out(int width, index_t count, pool_task *task, void *context) 
     if (pool.sleepers > 0)
         futex(&pool.announcement, FUTEX_WAKE_PRIVATE, INT_MAX);
 
+    int64_t began = nanoseconds();
     inside_loop = true;
     drain(0, announcement);
     inside_loop = false;
-    wait_for_workers();
+    if (pool.unfinished != 0) {
+        int64_t drained = nanoseconds();
+        wait_for_workers();
+        note_wait(drained - began, nanoseconds() - drained);
+    }
 }
 
 void parallel_for(int width, index_t count, pool_task *task, void *context) {
@@ -210,7 +249,8 @@ static bool follows_another_short_request(void) {
 
 int width_for_long_work(index_t serial_nanoseconds) {
     int width = pool_width();
-    if (width == 1 || (serial_nanoseconds < WAKE_NANOSECONDS && pool.awake == 0 && !follows_another_short_request()))
+    if (width == 1 || is_shy_of(serial_nanoseconds) ||
+        (serial_nanoseconds < WAKE_NANOSECONDS && pool.awake == 0 && !follows_another_short_request()))
         return 1;
     /* Each further thread adds to the cost of starting and joining, so the best width grows as a square root. */
     int worthwhile = 2;

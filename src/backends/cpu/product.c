@@ -318,27 +318,3 @@ outcome cpu_product(const backend *self, const void *record) {
     }
     return DONE;
 }
-
-outcome cpu_syr2k(const backend *self, const void *record) {
-    product_call second = mirrored_product(record);
-    cpu_product(self, record);
-    return second.k > 0 ? cpu_product(self, &second) : DONE;
-}
-
-static void multiply_member(void *batch, index_t i, int worker) {
-    (void)worker;
-    product_call call = batch_member(batch, i);
-    cpu_product(&cpu_backend, &call);
-}
-
-/* Threads take whole products, unless those are so few and large that sharing each one balances better. */
-outcome cpu_gemm_batch(const backend *self, const void *record) {
-    (void)self;
-    const batch_call *batch = record;
-    index_t each = 20 + arithmetic_nanoseconds(batch->first.m * batch->first.n * (batch->first.k + 4));
-    int width = width_for(each * batch->count);
-    bool shares_each =
-        batch->count % width != 0 && batch->count < 4 * (index_t)width && each > 100 * (index_t)SHARE_NANOSECONDS;
-    parallel_for(shares_each ? 1 : width, batch->count, multiply_member, (void *)batch);
-    return DONE;
-}

@@ -1,0 +1,56 @@
+/* Routines made of several products: syr2k, and batches. */
+#include "backends/cpu/cpu.h"
+#include "runtime/pool.h"
+#include "runtime/scratch.h"
+
+enum { JOINED_DEPTH = 32, JOINED_BYTES = MIB };
+
+/* With few terms the time goes into passing over C, so the two products become one of twice the depth. */
+static bool multiply_joined(const product_call *first, const product_call *second) {
+    index_t n = first->n, k = first->k, bytes = 4 * n * k * SCALAR_BYTES;
+    stack_room room;
+    scalar *a = k <= JOINED_DEPTH && bytes <= JOINED_BYTES ? room_or_scratch(&room, bytes) : NULL;
+    if (!a)
+        return false;
+    scalar *b = a + 2 * n * k;
+    const kernel_set *set = kernels();
+    for (index_t term = 0; term < 2; term++) {
+        const product_call *own = term ? second : first;
+        matrix b_turned = transposed(own->b);
+        vector scaled = {a + term * n * k, 1};
+        set->copy_block(n, k, &own->a, scaled.data, n);
+        set->copy_block(n, k, &b_turned, b + term * n * k, n);
+        if (own->alpha != 1)
+            set->axpby(&(update_call){n * k, scaled, scaled, 0, own->alpha});
+    }
+    cpu_product(&cpu_backend,
+                &(product_call){n, n, 2 * k, general(a, n), transposed(general(b, n)), first->c, 1, first->beta});
+    release_unless_room(&room, a);
+    return true;
+}
+
+outcome cpu_syr2k(const backend *self, const void *record) {
+    product_call second = mirrored_product(record);
+    if (second.k > 0 && multiply_joined(record, &second))
+        return DONE;
+    cpu_product(self, record);
+    return second.k > 0 ? cpu_product(self, &second) : DONE;
+}
+
+static void multiply_member(void *batch, index_t i, int worker) {
+    (void)worker;
+    product_call call = batch_member(batch, i);
+    cpu_product(&cpu_backend, &call);
+}
+
+/* Threads take whole products, unless those are so few and large that sharing each one balances better. */
+outcome cpu_gemm_batch(const backend *self, const void *record) {
+    (void)self;
+    const batch_call *batch = record;
+    index_t each = 20 + arithmetic_nanoseconds(batch->first.m * batch->first.n * (batch->first.k + 4));
+    int width = width_for(each * batch->count);
+    bool shares_each =
+        batch->count % width != 0 && batch->count < 4 * (index_t)width && each > 100 * (index_t)SHARE_NANOSECONDS;
+    parallel_for(shares_each ? 1 : width, batch->count, multiply_member, (void *)batch);
+    return DONE;
+}
