@@ -39,11 +39,14 @@ xblas_option_if_known(-fcx-fortran-rules)
 # GCC would clear a record with `rep stos`, which takes longer to start than a tiny call takes to run.
 xblas_option_if_known(-mstringop-strategy=libcall)
 
-# Makes the object libraries NAME_s, NAME_d, NAME_c and NAME_z, and appends their objects to the variable LIST.
+# Makes the object libraries NAME_s, NAME_d, NAME_c and NAME_z, or ONLY some, and appends their objects to LIST.
 function(xblas_per_precision list name)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;DEFINE;OPTIONS;LINK")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;DEFINE;OPTIONS;LINK;ONLY")
+  if(NOT arg_ONLY)
+    set(arg_ONLY s d c z)
+  endif()
   file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
-  foreach(prefix s d c z)
+  foreach(prefix ${arg_ONLY})
     string(TOUPPER ${prefix} capital)
     add_library(${name}_${prefix} OBJECT ${sources})
     target_link_libraries(${name}_${prefix} PRIVATE xblas_options ${arg_LINK})

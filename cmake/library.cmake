@@ -10,12 +10,14 @@ target_link_libraries(xblas_plain PRIVATE xblas_options)
 set(xblas_objects $<TARGET_OBJECTS:xblas_plain>)
 
 file(GLOB typed_sources CONFIGURE_DEPENDS
-  src/backends/reference/*.c src/backends/cpu/*.c src/backends/openblas/*.c src/backends/offload/*.c)
+  src/backends/reference/*.c src/backends/cpu/*.c src/backends/cpu/lapack/*.c
+  src/backends/openblas/*.c src/backends/offload/*.c)
 # The plain loops also serve strided vectors, where this handles both parts of a complex number at once.
 set_source_files_properties(src/backends/reference/level1.c PROPERTIES COMPILE_OPTIONS -ftree-slp-vectorize)
 list(FILTER typed_sources EXCLUDE REGEX "/(tuning|offloader|plugin)\\.c$")
 xblas_per_precision(xblas_objects xblas_backends
   SOURCES ${typed_sources} src/dispatch/demand.c src/lapack/lapacke/wrapper.c DEFINE WIDE_INTEGERS=0)
+xblas_per_precision(xblas_objects xblas_spectrum SOURCES src/backends/cpu/spectrum/*.c ONLY s d)
 
 file(GLOB entry_sources CONFIGURE_DEPENDS src/blas[123]/*.c src/lapack/*.c src/lapack/lapacke/*.c)
 list(FILTER entry_sources EXCLUDE REGEX "/(support|wrapper)\\.c$")
@@ -39,6 +41,8 @@ set(avx512_options ${avx2_options} -mavx512f -mavx512dq -mavx512vl)
 foreach(isa ${instruction_sets})
   xblas_per_precision(xblas_objects xblas_${isa}
     SOURCES kernels/cpu/*.c DEFINE ISA=${isa} ISA_IS_${isa} OPTIONS ${${isa}_options})
+  xblas_per_precision(xblas_objects xblas_spectrum_${isa}
+    SOURCES kernels/cpu/spectrum/*.c DEFINE ISA=${isa} ISA_IS_${isa} OPTIONS ${${isa}_options} ONLY d)
 endforeach()
 
 # The library stays mapped after dlclose, because its threads may still be running in it.

@@ -76,6 +76,7 @@ INLINE lane_mask lanes_below(index_t count) { return (lane_mask){EACH_LANE(LANE_
 
 INLINE vec multiply_add(vec a, vec b, vec c) { return X86(fmadd)(a, b, c); }
 INLINE vec larger_or_second(vec a, vec b) { return X86(max)(a, b); }
+INLINE vec square_roots(vec v) { return X86(sqrt)(v); }
 INLINE unsigned equal_lanes(vec a, vec b) { return JOIN(X86(cmp), _mask)(a, b, _CMP_EQ_OQ); } /* a bit for each */
 INLINE words min_words(words a, words b) { return (words)_mm512_min_epi32((__m512i)a, (__m512i)b); }
 INLINE words max_words(words a, words b) { return (words)_mm512_max_epi32((__m512i)a, (__m512i)b); }
@@ -91,6 +92,7 @@ INLINE void store_lanes(void *to, index_t count, vec v) { X86(mask_storeu)(to, (
 
 INLINE vec multiply_add(vec a, vec b, vec c) { return X86(fmadd)(a, b, c); }
 INLINE vec larger_or_second(vec a, vec b) { return X86(max)(a, b); }
+INLINE vec square_roots(vec v) { return X86(sqrt)(v); }
 INLINE unsigned equal_lanes(vec a, vec b) { return (unsigned)X86(movemask)((vec)(a == b)); }
 INLINE words min_words(words a, words b) { return (words)_mm256_min_epi32((__m256i)a, (__m256i)b); }
 INLINE words max_words(words a, words b) { return (words)_mm256_max_epi32((__m256i)a, (__m256i)b); }
@@ -114,6 +116,13 @@ INLINE vec multiply_add(vec a, vec b, vec c) { return a * b + c; }
 INLINE vec larger_or_second(vec a, vec b) { return (vec)(((a > b) & (lane_mask)a) | (~(a > b) & (lane_mask)b)); }
 INLINE words min_words(words a, words b) { return ((a < b) & a) | (~(a < b) & b); }
 INLINE words max_words(words a, words b) { return ((a > b) & a) | (~(a > b) & b); }
+
+INLINE vec square_roots(vec v) {
+    UNROLL
+    for (int i = 0; i < LANES; i++)
+        v[i] = sqrt(v[i]);
+    return v;
+}
 
 INLINE unsigned equal_lanes(vec a, vec b) {
     unsigned bits = 0;

@@ -4,7 +4,7 @@
 
 #include "backends/calls.h"
 
-enum { MAX_TRIANGLE = 128, MAX_LU_PANEL = 16 };
+enum { MAX_TRIANGLE = 128, MAX_LU_PANEL = 16, MAX_QR_PANEL = 8 / PARTS };
 
 /* C = alpha A B + beta C for operands that fit the caches. A's rows are adjacent, and come in panels of tile_rows. */
 typedef struct {
@@ -19,6 +19,23 @@ typedef struct {
     bool conjugate_b, real_diagonal;
     bool prefetches, streams_a; /* C and the next columns of B; the next k columns of A */
 } block_product;
+
+/* A pass over a panel of QR. Unless `column` is the first, the one before it is multiplied by `scale`, and then added
+ * to each later one by its weight. The sums are the products of the conjugate of `column` with every column. */
+typedef struct {
+    scalar *a;
+    index_t ld, width, column;
+    scalar scale, weights[MAX_QR_PANEL];
+} qr_pass;
+
+/* y = factor (y + A^T conj(u)), then r -= y, then sums += A conj(r). A is m by n. */
+typedef struct {
+    index_t m, n;
+    const scalar *a;
+    index_t ld;
+    const scalar *u;
+    scalar factor, *y, *r, *sums;
+} two_sided_pass;
 
 typedef struct {
     int tile_rows, tile_columns, vector_bytes;
@@ -52,6 +69,12 @@ typedef struct {
 
     /* getrf for up to MAX_LU_PANEL columns. */
     void (*factor_lu_panel)(const system_call *);
+
+    /* Householder's factorizations, on finite numbers. */
+    void (*reflect_and_measure)(const qr_pass *, range rows, scalar *sums);
+    void (*project_and_combine)(const two_sided_pass *);
+    /* y += A x for these columns of the lower triangle. Reads the rest of the cache lines on the diagonal too. */
+    void (*multiply_self_adjoint)(index_t n, range columns, const scalar *a, index_t ld, const scalar *x, scalar *y);
 } kernel_set;
 
 /* sum_squares clamps magnitudes to these, whose squares can be summed without overflow or underflow. */

@@ -49,6 +49,8 @@ INLINE vec negate_odd(vec v) { return (vec)((lane_mask)v ^ (lane_mask)(vec){EACH
 INLINE vec conjugate_lanes_if(bool wanted, vec v) { return IS_COMPLEX && wanted ? negate_odd(v) : v; }
 INLINE vec absolute(vec v) { return (vec)((lane_mask)v & ~(lane_mask)splat((real)-0.0)); }
 
+INLINE vec choose(lane_mask mask, vec a, vec b) { return (vec)((mask & (lane_mask)a) | (~mask & (lane_mask)b)); }
+
 #define ACROSS_8(i) (((i) ^ 8) % LANES)
 #define ACROSS_4(i) (((i) ^ 4) % LANES)
 #define ACROSS_2(i) (((i) ^ 2) % LANES)

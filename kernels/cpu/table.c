@@ -25,4 +25,7 @@ const kernel_set JOIN(ISA, _kernels) = {
     .multiply_block = multiply_block,
     .apply_triangle = apply_triangle,
     .factor_lu_panel = factor_lu_panel,
+    .reflect_and_measure = reflect_and_measure,
+    .project_and_combine = project_and_combine,
+    .multiply_self_adjoint = multiply_self_adjoint,
 };

@@ -52,6 +52,8 @@ typedef enum {
     /* qr_call */
     OP_GEQRF,
     OP_ORGQR,
+    /* reflect_call */
+    OP_ORMQR,
     /* svd_call */
     OP_GESVD,
     OP_GESDD,

@@ -153,6 +153,15 @@ typedef struct {
     workspace work;
 } qr_call;
 
+/* C = Q C or C Q for an m by n C. The columns of A hold the k reflectors of Q, which A's transposition applies to. */
+typedef struct {
+    index_t m, n, k;
+    matrix a, c;
+    const scalar *tau;
+    side side;
+    workspace work;
+} reflect_call;
+
 typedef enum __attribute__((packed)) { NO_VECTORS, THIN_VECTORS, ALL_VECTORS, VECTORS_OVER_A, BAD_JOB } svd_job;
 
 /* A is finite. Under VECTORS_OVER_A the thin factor replaces A, and `u` or `vt` is A. */
@@ -163,6 +172,7 @@ typedef struct {
     svd_job job_u, job_vt;
     index_t *info;
     workspace work;
+    real magnitude; /* of the largest real or imaginary part in A */
 } svd_call;
 
 INLINE index_t vector_count(svd_job job, index_t order, index_t rank) {
@@ -183,6 +193,7 @@ typedef struct {
     indices support;
     index_t *found, *info;
     workspace work;
+    real magnitude; /* as for the SVD */
 } eigen_call;
 
 /* Runs one step of a larger algorithm on a back end, or on the CPU if that declines. */

@@ -633,8 +633,6 @@ forward LAPACKE_cunmlq
 forward LAPACKE_cunmlq_work
 forward LAPACKE_cunmql
 forward LAPACKE_cunmql_work
-forward LAPACKE_cunmqr
-forward LAPACKE_cunmqr_work
 forward LAPACKE_cunmrq
 forward LAPACKE_cunmrq_work
 forward LAPACKE_cunmrz
@@ -913,8 +911,6 @@ forward LAPACKE_dormlq
 forward LAPACKE_dormlq_work
 forward LAPACKE_dormql
 forward LAPACKE_dormql_work
-forward LAPACKE_dormqr
-forward LAPACKE_dormqr_work
 forward LAPACKE_dormrq
 forward LAPACKE_dormrq_work
 forward LAPACKE_dormrz
@@ -1512,8 +1508,6 @@ forward LAPACKE_sormlq
 forward LAPACKE_sormlq_work
 forward LAPACKE_sormql
 forward LAPACKE_sormql_work
-forward LAPACKE_sormqr
-forward LAPACKE_sormqr_work
 forward LAPACKE_sormrq
 forward LAPACKE_sormrq_work
 forward LAPACKE_sormrz
@@ -2476,8 +2470,6 @@ forward LAPACKE_zunmlq
 forward LAPACKE_zunmlq_work
 forward LAPACKE_zunmql
 forward LAPACKE_zunmql_work
-forward LAPACKE_zunmqr
-forward LAPACKE_zunmqr_work
 forward LAPACKE_zunmrq
 forward LAPACKE_zunmrq_work
 forward LAPACKE_zunmrz
@@ -2951,7 +2943,6 @@ forward cunmhr_
 forward cunml2_
 forward cunmlq_
 forward cunmql_
-forward cunmqr_
 forward cunmr2_
 forward cunmr3_
 forward cunmrq_
@@ -3263,7 +3254,6 @@ forward dormhr_
 forward dorml2_
 forward dormlq_
 forward dormql_
-forward dormqr_
 forward dormr2_
 forward dormr3_
 forward dormrq_
@@ -3775,7 +3765,6 @@ forward sormhr_
 forward sorml2_
 forward sormlq_
 forward sormql_
-forward sormqr_
 forward sormr2_
 forward sormr3_
 forward sormrq_
@@ -4418,7 +4407,6 @@ forward zunmhr_
 forward zunml2_
 forward zunmlq_
 forward zunmql_
-forward zunmqr_
 forward zunmr2_
 forward zunmr3_
 forward zunmrq_

@@ -30,7 +30,8 @@ INLINE index_t solve(operation op, lapack_origin from, eigen_call call, workspac
     index_t info = 0, found = call.selection == VALUES_BETWEEN ? 0 : length(call.chosen);
     call.info = &info, call.found = &found;
     if (!is_query(work) && call.n > 0) {
-        if (call.n == 1 || isfinite(matrix_magnitude(call.n, call.n, call.a))) {
+        call.magnitude = matrix_magnitude(call.n, call.n, call.a);
+        if (call.n == 1 || isfinite(call.magnitude)) {
             dispatch(op, from.routine, &call, volume(call.n, call.n, call.n));
         } else {
             for (index_t i = 0; i < found; i++)

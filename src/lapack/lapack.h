@@ -4,6 +4,7 @@
 #include "entry/entry.h"
 
 #define ORGQR REAL_OR_COMPLEX(orgqr, ungqr)
+#define ORMQR REAL_OR_COMPLEX(ormqr, unmqr)
 #define SYEV REAL_OR_COMPLEX(syev, heev)
 #define SYEVD REAL_OR_COMPLEX(syevd, heevd)
 #define SYEVR REAL_OR_COMPLEX(syevr, heevr)
@@ -27,6 +28,9 @@ EXPORT void FORTRAN(geqrf)(const blas_int *m, const blas_int *n, scalar *a, cons
                            scalar *work, const blas_int *lwork, blas_int *info);
 EXPORT void FORTRAN(ORGQR)(const blas_int *m, const blas_int *n, const blas_int *k, scalar *a, const blas_int *lda,
                            const scalar *tau, scalar *work, const blas_int *lwork, blas_int *info);
+
+EXPORT void FORTRAN(ORMQR)(const char *which_side, const char *trans, const blas_int *m, const blas_int *n, const blas_int *k,
+    const scalar *a, const blas_int *lda, const scalar *tau, scalar *c, const blas_int *ldc, scalar *work, const blas_int *lwork, blas_int *info);
 
 EXPORT void FORTRAN(gesvd)(const char *jobu, const char *jobvt, const blas_int *m, const blas_int *n, scalar *a,
                            const blas_int *lda, real *s, scalar *u, const blas_int *ldu, scalar *vt,

@@ -57,15 +57,15 @@ INLINE void decompose(operation op, lapack_origin from, svd_call call, int lwork
         call.info = &info;
         call.u = call.job_u == VECTORS_OVER_A ? call.a : call.u;
         call.vt = call.job_vt == VECTORS_OVER_A ? call.a : call.vt;
-        real magnitude = matrix_magnitude(call.m, call.n, call.a);
-        if (isfinite(magnitude)) {
+        call.magnitude = matrix_magnitude(call.m, call.n, call.a);
+        if (isfinite(call.magnitude)) {
             dispatch(op, from.routine, &call, volume(call.m, call.n, rank));
         } else {
             for (index_t i = 0; i < rank; i++)
                 call.values[i] = NAN;
             fill_with_nan(call.m, vector_count(call.job_u, call.m, rank), call.u);
             fill_with_nan(vector_count(call.job_vt, call.n, rank), call.n, call.vt);
-            info = op == OP_GESDD && isnan(magnitude) ? -4 : 1; /* netlib's gesdd blames A for NaN, without xerbla */
+            info = op == OP_GESDD && isnan(call.magnitude) ? -4 : 1; /* netlib's gesdd blames A for NaN, without xerbla */
         }
         *from.info = (blas_int)info;
     }

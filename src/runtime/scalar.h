@@ -40,6 +40,9 @@ enum { PARTS = 1 + IS_COMPLEX }; /* reals in a scalar */
 /* After a declaration, gives each precision's copy its own link name: `multiply` becomes `multiply_d`. */
 #define PER_PRECISION(name) __asm__(#name "_" QUOTE(PREFIX)) INTERNAL
 
+/* The same for real code that complex code calls too. */
+#define PER_REAL_PRECISION(name) __asm__(#name "_" QUOTE(REAL_PREFIX)) INTERNAL
+
 /* IF_COMPLEX and AND_IF_COMPLEX hold arguments that only complex routines have, with a comma after or before. */
 #if IS_COMPLEX
 #define REAL_OR_COMPLEX(for_real, for_complex) for_complex
@@ -57,6 +60,9 @@ INLINE real re(scalar x) { return __real__ x; }
 INLINE real im(scalar x) { return REAL_OR_COMPLEX(((void)x, 0), __imag__ x); }
 INLINE scalar conjugate(scalar x) { return make_scalar(re(x), -im(x)); }
 INLINE scalar conjugate_if(bool wanted, scalar x) { return wanted ? conjugate(x) : x; }
+
+/* For numbers that are not NaN, where fmax would be a call. */
+INLINE real larger(real a, real b) { return a > b ? a : b; }
 
 /* BLAS's cheap stand-in for the modulus. */
 INLINE real abs1(scalar x) { return IS_COMPLEX ? fabs(re(x)) + fabs(im(x)) : fabs(re(x)); }

@@ -123,7 +123,7 @@ static void qr(problem *call) {
 }
 
 static void make_reflectors(problem *call) {
-    problem factored = oracle_on_a(call, "geqrf", call->m, call->n);
+    problem factored = oracle_on_a(call, "geqrf", call->A.rows, call->A.columns);
     write_all(&call->A, read_all(&factored.A));
     write_all(&call->x, read_all(&factored.x));
     release_arrays(&factored);
@@ -145,6 +145,21 @@ static void judge_orgqr(const problem *input, const problem *got, const problem 
     (void)input;
     if (agrees_on_success(got, want))
         expect_small(got, "error of Q", distance(read_all(&got->A), read_all(&want->A)), 1);
+}
+
+/* A holds k reflectors, which act on one side of C. */
+static void reflection(problem *call) {
+    long order = call->side == 'L' ? call->m : call->n;
+    call->k = least(call->k, order);
+    if (call->trans == 'T' || call->trans == 'C')
+        call->trans = is_complex(call->precision) ? 'C' : 'T';
+    call->A = general(call, order, call->k), call->C = general(call, call->m, call->n);
+    call->x = vector_of(call->precision, call->k, 1);
+}
+
+static void judge_ormqr(const problem *input, const problem *got, const problem *want) {
+    if (agrees_on_success(got, want))
+        expect_small(got, "error of C", distance(read_all(&got->C), read_all(&want->C)), norm(read_all(&input->C)));
 }
 
 /* ---- Singular values and eigenvalues ---- */
@@ -248,17 +263,18 @@ const routine lapack_routines[] = {
     {"?getrf", "?getrf", "m n A p info", "Ap", "RCHVB", linear_system, NULL, judge_system},
     {"?getrs", "?getrs", "trans n k A p B info", "B", "RCHVB", linear_system, make_factored, judge_system},
     {"?gesv", "?gesv", "n k A p B info", "ApB", "RCHVB", linear_system, make_regular, judge_system},
-    {"?getri", "?getri", "n A p " WORK " info", "A", "HV", linear_system, make_factored, judge_system},
+    {"?getri", "?getri", "n A p " WORK " info", "A", "CHV", linear_system, make_factored, judge_system},
     {"?potrf", "?potrf", "uplo n A info", "A", "RCHV", linear_system, make_definite, judge_system},
     {"?potrs", "?potrs", "uplo n k A B info", "B", "RCHVB", linear_system, make_factored, judge_system},
     {"?posv", "?posv", "uplo n k A B info", "AB", "RCHV", linear_system, make_definite, judge_system},
-    {"?geqrf", "?geqrf", "m n A tau " WORK " info", "Ax", "HV", qr, NULL, judge_geqrf},
-    {"?orgqr", "?ungqr", "m n k A tau " WORK " info", "A", "HV", qr, make_reflectors, judge_orgqr},
-    {"?gesvd", "?gesvd", "job jobvt m n A s B C " WORK " rwork superb info", "ABCs", "RHV", svd, NULL, judge_svd},
-    {"?gesdd", "?gesdd", "job m n A s B C " WORK " rwork iwork info", "ABCs", "RHV", svd, NULL, judge_svd},
-    {"?syev", "?heev", "job uplo n A s " WORK " rwork info", "As", "HV", eigenproblem, NULL, judge_eigenproblem},
-    {"?syevd", "?heevd", "job uplo n A s " ALL_WORK, "As", "HV", eigenproblem, NULL, judge_eigenproblem},
-    {"?syevr", "?heevr", "job range uplo n A vl vu il iu abstol found s B p " ALL_WORK, "ABsp", "HV", eigenproblem,
+    {"?geqrf", "?geqrf", "m n A tau " WORK " info", "Ax", "CHV", qr, NULL, judge_geqrf},
+    {"?orgqr", "?ungqr", "m n k A tau " WORK " info", "A", "CHV", qr, make_reflectors, judge_orgqr},
+    {"?ormqr", "?unmqr", "side trans m n k A tau C " WORK " info", "C", "CH", reflection, make_reflectors, judge_ormqr},
+    {"?gesvd", "?gesvd", "job jobvt m n A s B C " WORK " rwork superb info", "ABCs", "RCHV", svd, NULL, judge_svd},
+    {"?gesdd", "?gesdd", "job m n A s B C " WORK " rwork iwork info", "ABCs", "RCHV", svd, NULL, judge_svd},
+    {"?syev", "?heev", "job uplo n A s " WORK " rwork info", "As", "CHV", eigenproblem, NULL, judge_eigenproblem},
+    {"?syevd", "?heevd", "job uplo n A s " ALL_WORK, "As", "CHV", eigenproblem, NULL, judge_eigenproblem},
+    {"?syevr", "?heevr", "job range uplo n A vl vu il iu abstol found s B p " ALL_WORK, "ABsp", "CHV", eigenproblem,
      NULL, judge_eigenproblem},
     {0},
 };

@@ -7,15 +7,20 @@
 #include "backends/triangles.h"
 #include "cpu/kernels.h"
 
-INLINE const kernel_set *kernels(void) {
+/* The tables of this name, by instruction set. */
 #if defined(__x86_64__)
-    static const kernel_set *const sets[ISA_COUNT] = {
-        [ISA_GENERIC] = &generic_kernels, [ISA_AVX2] = &avx2_kernels, [ISA_AVX512] = &avx512_kernels};
+#define BY_ISA(name) {[ISA_GENERIC] = &generic_##name, [ISA_AVX2] = &avx2_##name, [ISA_AVX512] = &avx512_##name}
 #else
-    static const kernel_set *const sets[ISA_COUNT] = {[ISA_GENERIC] = &generic_kernels, [ISA_NEON] = &neon_kernels};
+#define BY_ISA(name) {[ISA_GENERIC] = &generic_##name, [ISA_NEON] = &neon_##name}
 #endif
+
+INLINE const kernel_set *kernels(void) {
+    static const kernel_set *const sets[ISA_COUNT] = BY_ISA(kernels);
     return sets[atomic_load_explicit(&tuning.isa, memory_order_relaxed)];
 }
+
+/* The most terms of a product at a time, so that a tile's columns of B stay in the level-1 cache. */
+INLINE index_t slab_depth(const kernel_set *set) { return tuning.level1_bytes / SCALAR_BYTES * 3 / 8 / set->tile_columns; }
 
 /* Rough times on one core, to decide how many threads pay. */
 INLINE index_t streaming_nanoseconds(index_t scalars) { return scalars * SCALAR_BYTES / 64; }
@@ -42,6 +47,10 @@ slot cpu_product PER_PRECISION(cpu_product), cpu_syr2k PER_PRECISION(cpu_syr2k),
     cpu_gemm_batch PER_PRECISION(cpu_gemm_batch), cpu_trmm PER_PRECISION(cpu_trmm), cpu_trsm PER_PRECISION(cpu_trsm),
     cpu_omatcopy PER_PRECISION(cpu_omatcopy), cpu_imatcopy PER_PRECISION(cpu_imatcopy);
 
+slot cpu_getri PER_PRECISION(cpu_getri), cpu_geqrf PER_PRECISION(cpu_geqrf), cpu_orgqr PER_PRECISION(cpu_orgqr),
+    cpu_ormqr PER_PRECISION(cpu_ormqr), cpu_gesvd PER_PRECISION(cpu_gesvd), cpu_gesdd PER_PRECISION(cpu_gesdd),
+    cpu_eigen PER_PRECISION(cpu_eigen);
+
 /* These run their level-3 steps on `self`, so they also serve a device that lacks the routine or the memory. */
 slot blocked_getrf PER_PRECISION(blocked_getrf), blocked_getrs PER_PRECISION(blocked_getrs),
     blocked_gesv PER_PRECISION(blocked_gesv), blocked_potrf PER_PRECISION(blocked_potrf),
@@ -62,6 +71,10 @@ void exchange_rows(index_t n, matrix a, indices pivots, range steps, bool undoin
 
 /* The kernels' `magnitude` over the stored part of an m by n matrix. */
 real matrix_magnitude(index_t m, index_t n, matrix a) PER_PRECISION(matrix_magnitude);
+
+/* Ones on the diagonal, or not, and zeros elsewhere. `a` may be transposed. */
+void fill_identity(index_t m, index_t n, matrix a) PER_PRECISION(fill_identity);
+void fill_zeros(index_t m, index_t n, matrix a) PER_PRECISION(fill_zeros);
 
 /* Copies a block of any matrix, mirrored or not, to plain column-major storage. */
 void expand_block(const kernel_set *set, matrix from, range rows, range columns, scalar *to, index_t ld)

@@ -99,6 +99,18 @@ outcome cpu_imatcopy(const backend *self, const void *record) {
     return DONE;
 }
 
+void fill_zeros(index_t m, index_t n, matrix a) {
+    matrix stored = general(a.data, a.ld);
+    if (m > 0 && n > 0)
+        cpu_omatcopy(&cpu_backend, &(matcopy_call){is_transposed(a) ? n : m, is_transposed(a) ? m : n, stored, stored, 0});
+}
+
+void fill_identity(index_t m, index_t n, matrix a) {
+    fill_zeros(m, n, a);
+    for (index_t i = 0; i < min(m, n); i++)
+        *at(a, i, i) = 1;
+}
+
 typedef struct {
     index_t m, n;
     matrix a;

@@ -143,7 +143,7 @@ static product_plan plan_product(const product_call *call) {
     bool a_is_near = m * k <= level1 && !collides(call->a.ld);
     bool a_is_streamed = a_is_plain && !a_is_near && n <= 3 * tile_columns;
     plan.packs_a = !a_is_plain || !(a_is_streamed || (a_is_near && n <= 12 * tile_columns));
-    plan.depth = even_size(k, a_is_streamed && m > 4 * tile_rows ? STREAMED_DEPTH : level1 * 3 / 8 / tile_columns, 2);
+    plan.depth = even_size(k, a_is_streamed && m > 4 * tile_rows ? STREAMED_DEPTH : slab_depth(plan.set), 2);
     bool b_is_far = is_transposed(call->b) ? plan.depth * call->b.ld > 4 * level1 || collides(call->b.ld)
                                            : collides(call->b.ld) && m > 64 * tile_rows;
     plan.copies_b = is_mirrored(call->b) || (b_is_far && m > 2 * tile_rows && !a_is_streamed);

@@ -38,4 +38,13 @@ slot_table cpu_slots = {
     [OP_POTRF] = blocked_potrf,
     [OP_POTRS] = blocked_potrs,
     [OP_POSV] = blocked_posv,
+    [OP_GETRI] = cpu_getri,
+    [OP_GEQRF] = cpu_geqrf,
+    [OP_ORGQR] = cpu_orgqr,
+    [OP_ORMQR] = cpu_ormqr,
+    [OP_GESVD] = cpu_gesvd,
+    [OP_GESDD] = cpu_gesdd,
+    [OP_SYEV] = cpu_eigen,
+    [OP_SYEVD] = cpu_eigen,
+    [OP_SYEVR] = cpu_eigen,
 };

@@ -1,8 +1,7 @@
 /* Inversion, QR, the SVD and symmetric eigenproblems. Matrices of extreme scale are left to the CPU. */
 #include "backends/offload/whole.h"
+#include "backends/selection.h"
 #include "runtime/scratch.h"
-
-#include <string.h>
 
 outcome offload_getri(const backend *self, const void *record) {
     const system_call *host = record;
@@ -57,15 +56,6 @@ static outcome svd(const backend *self, operation op, const svd_call *host) {
 outcome offload_gesvd(const backend *self, const void *record) { return svd(self, OP_GESVD, record); }
 outcome offload_gesdd(const backend *self, const void *record) { return svd(self, OP_GESDD, record); }
 
-static range chosen_among(const eigen_call *host, const real *ascending) {
-    if (host->selection != VALUES_BETWEEN)
-        return host->chosen;
-    range chosen = {0, 0};
-    for (index_t i = 0; i < host->n; i++)
-        chosen.first += ascending[i] <= host->above, chosen.end += ascending[i] <= host->up_to;
-    return chosen;
-}
-
 static void fetch_only_chosen(whole_call *call, const void *host) {
     range chosen = chosen_among(host, call->record.eigen.values);
     transfer *vectors = &call->operands[0].block;
@@ -86,14 +76,8 @@ outcome offload_eigen(const backend *self, const void *record) {
     a->block.host = host->z;
     a->replaces_input &= host->z.data == host->a.data;
     outcome result = run_whole(self, &call);
-    if (result == DONE) {
-        range chosen = chosen_among(host, values);
-        *host->found = length(chosen);
-        memcpy(host->values, values + chosen.first, (size_t)length(chosen) * sizeof *values);
-        for (index_t i = 0; host->support.data && host->wants_vectors && length(chosen) == host->n && i < 2 * host->n;
-             i++)
-            set_index(host->support, i, i % 2 ? host->n : 1);
-    }
+    if (result == DONE)
+        deliver_values(host, values);
     scratch_release(values);
     return result;
 }

@@ -5,7 +5,7 @@
 #include "backends/backend.h"
 
 enum {
-    DEVICE_INTERFACE_VERSION = 1, /* also covers the operations and call records */
+    DEVICE_INTERFACE_VERSION = 2, /* also covers the operations and call records */
     COPY_QUEUES = 32,
     MESSAGE_BYTES = 256,
 };

@@ -159,6 +159,30 @@ outcome host_orgqr(const backend *self, const void *record) {
     return (void)self, qr(HOST(REAL_OR_COMPLEX(orgqr, ungqr)), run_orgqr, record);
 }
 
+static int32_t run_ormqr(fortran_routine *ormqr, const void *record, workspace work) {
+    const reflect_call *call = record;
+    int32_t info = 0;
+    ormqr(call->side == LEFT ? "L" : "R", trans_letter(call->a), INT(call->m), INT(call->n), INT(call->k), MATRIX(call->a),
+          call->tau, MATRIX(call->c), WORK(work), &info, FLAG, FLAG);
+    return info;
+}
+
+/* LAPACK writes to the reflectors and then restores them, which a caller's constant array may not allow. */
+outcome host_ormqr(const backend *self, const void *record) {
+    (void)self;
+    reflect_call call = *(const reflect_call *)record;
+    index_t order = call.side == LEFT ? call.m : call.n;
+    scalar *copy = FIT(call.n, call.c.ld) ? scratch_take(order * call.k * SCALAR_BYTES) : NULL;
+    if (!copy)
+        return DECLINED;
+    for (index_t j = 0; j < call.k; j++)
+        memcpy(copy + j * order, call.a.data + j * call.a.ld, (size_t)order * sizeof *copy);
+    call.a.data = copy, call.a.ld = order;
+    outcome result = run_with_best_workspace(HOST(REAL_OR_COMPLEX(ormqr, unmqr)), run_ormqr, &call, call.work, &(index_t){0});
+    scratch_release(copy);
+    return result;
+}
+
 static const char *job_letter(svd_job job) {
     return job == NO_VECTORS ? "N" : job == THIN_VECTORS ? "S" : job == ALL_VECTORS ? "A" : "O";
 }

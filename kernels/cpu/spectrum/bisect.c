@@ -1,0 +1,63 @@
+/* Bisection for singular values. Counting on the tridiagonal matrix with a zero diagonal and the bidiagonal's entries
+ * beside it makes only tiny relative errors in those entries, and so in each value (Demmel and Kahan, 1990). */
+#include "cpu/spectrum/entries.h"
+
+enum { CHAINS = 4 }; /* hide the latency of a division */
+
+#define LEAST_VALUE (DBL_MIN / DBL_EPSILON)
+
+/* How many singular values lie below each probe. */
+INLINE void count_below(const bisection *problem, const vec probes[CHAINS], lane_mask counts[CHAINS]) {
+    vec pivots[CHAINS];
+    UNROLL
+    for (int c = 0; c < CHAINS; c++)
+        pivots[c] = -probes[c], counts[c] = (lane_mask){0} + (1 - problem->n);
+    for (index_t i = 0; i < 2 * problem->n - 1; i++) {
+        vec entry = splat(problem->entries[i]);
+        UNROLL
+        for (int c = 0; c < CHAINS; c++) {
+            vec pivot = multiply_add(entry / pivots[c], -entry, -probes[c]);
+            pivots[c] = choose(absolute(pivot) < DBL_MIN, splat(-DBL_MIN), pivot);
+            counts[c] -= pivots[c] < 0;
+        }
+    }
+}
+
+/* Positive numbers order as their bits do, so halving the bits' interval finds the exponent as fast as the digits. */
+INLINE vec between(vec low, vec high) { return (vec)((lane_mask)low + ((lane_mask)high - (lane_mask)low) / 2); }
+
+/* The first two probes test the bracket that the known value suggests. */
+static void bisect_chains(const bisection *problem, range ranks) {
+    vec known[CHAINS], low[CHAINS], high[CHAINS], probes[CHAINS];
+    lane_mask wanted[CHAINS], counts[CHAINS], is_open = ~(lane_mask){0};
+    for (int c = 0; c < CHAINS; c++) {
+        known[c] = load_padded(problem->values, ranks.first + c * (index_t)LANES, ranks.end);
+        low[c] = splat(LEAST_VALUE), high[c] = splat(4);
+        for (int lane = 0; lane < LANES; lane++)
+            wanted[c][lane] = min(ranks.first + c * (index_t)LANES + lane, ranks.end - 1);
+    }
+    for (int step = 0; any_lane(is_open); step++) {
+        for (int c = 0; c < CHAINS; c++) {
+            vec suggested = known[c] + (step == 0 ? problem->likely_error : -problem->likely_error);
+            lane_mask is_inside = (suggested > low[c]) & (suggested < high[c]);
+            probes[c] = choose(step < 2 ? is_inside : (lane_mask){0}, suggested, between(low[c], high[c]));
+        }
+        count_below(problem, probes, counts);
+        is_open = (lane_mask){0};
+        for (int c = 0; c < CHAINS; c++) {
+            high[c] = choose(counts[c] > wanted[c], probes[c], high[c]);
+            low[c] = choose(counts[c] > wanted[c], low[c], probes[c]);
+            is_open |= (lane_mask)high[c] - (lane_mask)low[c] > problem->ulps;
+        }
+    }
+    for (index_t c = 0, first = ranks.first; first < ranks.end; c++, first += LANES) {
+        vec found = choose(low[c] == LEAST_VALUE, splat(0), between(low[c], high[c]));
+        store_some(problem->values + first, ranks.end - first,
+                   choose((known[c] >= low[c]) & (known[c] <= high[c]), known[c], found));
+    }
+}
+
+void bisect(const bisection *problem, range ranks) {
+    for (index_t first = ranks.first; first < ranks.end; first += CHAINS * (index_t)LANES)
+        bisect_chains(problem, (range){first, min(ranks.end, first + CHAINS * (index_t)LANES)});
+}

@@ -1,0 +1,179 @@
+/* Making and applying reflectors. */
+#include "backends/cpu/lapack/reflectors.h"
+
+#include "runtime/scratch.h"
+
+static real norm_of(index_t n, vector x) {
+    reduction result = {.norm = 0};
+    if (n > 0)
+        cpu_nrm2(&cpu_backend, &(reduce_call){n, x, x, &result, false});
+    return result.norm;
+}
+
+scalar make_reflector(index_t n, vector x) {
+    const real tiny = REAL_MIN / REAL_EPSILON;
+    real tail = norm_of(n - 1, tail_of(x, 1)), unit = 1;
+    if (tail == 0 && im(*x.data) == 0)
+        return 0;
+    if (isless(tail, tiny) && isless(abs1(*x.data), tiny)) { /* beta would lose digits, and its reciprocal overflow */
+        scale_vector(n, 1 / tiny, x);
+        tail = norm_of(n - 1, tail_of(x, 1)), unit = tiny;
+    }
+    scalar alpha = *x.data;
+    real beta = -copysign((real)sqrt(wide_square(alpha) + wide_square(tail)), re(alpha));
+    scale_vector(n - 1, 1 / (alpha - beta), tail_of(x, 1));
+    *x.data = beta * unit;
+    return (beta - alpha) / beta;
+}
+
+void reflect_once(index_t m, index_t n, matrix v, scalar tau, matrix c) {
+    enum { COLUMNS_AT_ONCE = 64 };
+    bool is_conjugate = is_conjugated(v);
+    vector tail = tail_of(column_of(v, 0), 1);
+    for (index_t first = 0; first < n && tau != 0; first += COLUMNS_AT_ONCE) {
+        index_t count = min(COLUMNS_AT_ONCE, n - first);
+        matrix head = block_at(c, 0, first), rest = block_at(c, 1, first);
+        scalar weights[COLUMNS_AT_ONCE];
+        for (index_t j = 0; j < count; j++)
+            weights[j] = conjugate_if(!is_conjugate, *at(head, 0, j));
+        multiply_vector(count, m - 1, 1, is_conjugate ? transposed(rest) : adjoint(rest), tail, 1, adjacent(weights));
+        for (index_t j = 0; j < count; j++)
+            *at(head, 0, j) += weights[j] = -tau * conjugate_if(!is_conjugate, weights[j]);
+        level2_call update = {m - 1, count, m - 2, count - 1, rest, tail, adjacent(weights), 1, .conjugate_x = is_conjugate};
+        if (is_transposed(c))
+            update = (level2_call){count, m - 1, count - 1, m - 2, transposed(rest), adjacent(weights), tail, 1,
+                                   .conjugate_y = is_conjugate};
+        if (m > 1)
+            cpu_ger(&cpu_backend, &update);
+    }
+}
+
+void write_out_top(const block_reflector *block) {
+    matrix v = block->v;
+    for (index_t j = 0; j < block->k; j++) {
+        scalar *column = at(block->top, 0, j);
+        for (index_t i = 0; i < j; i++)
+            column[i] = 0;
+        column[j] = 1;
+        for (index_t i = j + 1; i < block->k; i++)
+            column[i] = conjugate_if(is_conjugated(v), *at(v, i, j));
+    }
+}
+
+void complete_block(const block_reflector *block, const scalar *tau) {
+    index_t k = block->k;
+    matrix rest = block_at(block->v, k, 0), s = shaped(GENERAL, UPPER, block->s);
+    write_out_top(block);
+    multiply(k, k, k, 1, adjoint(block->top), block->top, 0, s);
+    multiply(k, k, block->m - k, 1, adjoint(rest), rest, 1, s);
+    for (index_t j = 0; j < k; j++)
+        *at(s, j, j) = inverse_tau(conjugate_if(is_conjugated(block->v), tau[j]));
+}
+
+void reflect_by_block(const block_reflector *block, bool by_adjoint, index_t n, matrix c, scalar *work) {
+    index_t k = block->k, below = block->m - k;
+    matrix w = laid_out_as(c, k, n, work), rest = block_at(block->v, k, 0), s = shaped(TRIANGULAR, UPPER, block->s);
+    multiply(k, n, k, 1, adjoint(block->top), c, 0, w);
+    multiply(k, n, below, 1, adjoint(rest), block_at(c, k, 0), 1, w);
+    use_triangle(cpu_trsm, LEFT, k, n, 1, by_adjoint ? adjoint(s) : s, w);
+    multiply(k, n, k, -1, block->top, w, 1, c);
+    multiply(below, n, k, -1, rest, w, 1, block_at(c, k, 0));
+}
+
+/* A wider block makes fewer passes over C, and costs more in S and in the zeros of its top. */
+index_t block_width(index_t m, index_t n) {
+    index_t size = min(m, 2 * n);
+    return size <= 4 ? 1 : size < 48 ? 8 : size < 300 ? 24 : size < 1200 ? 48 : 96;
+}
+
+typedef struct {
+    index_t width;
+    scalar *top, *s, *work;
+} block_room;
+
+/* To be released through `top`. The width is 1 without memory. */
+static block_room take_block_room(index_t m, index_t n, index_t k) {
+    index_t width = min(k, block_width(m, n));
+    scalar *memory = width > 1 ? scratch_take(width * (2 * width + n) * SCALAR_BYTES) : NULL;
+    return memory ? (block_room){width, memory, memory + width * width, memory + 2 * width * width}
+                  : (block_room){.width = 1};
+}
+
+static block_reflector block_of(const block_room *room, index_t m, range own, matrix v, const scalar *tau) {
+    block_reflector block = {m - own.first, length(own), block_at(v, own.first, own.first),
+                             general(room->top, room->width), general(room->s, room->width)};
+    complete_block(&block, tau + own.first);
+    return block;
+}
+
+void apply_q(index_t m, index_t n, index_t k, matrix v, const scalar *tau, bool by_adjoint, matrix c) {
+    block_room room = take_block_room(m, n, k);
+    for (index_t step = 0, steps = divide_up(k, room.width); step < steps; step++) {
+        range own = piece_of(k, room.width, by_adjoint ? step : steps - 1 - step);
+        index_t j = own.first;
+        if (room.width == 1) {
+            reflect_once(m - j, n, block_at(v, j, j), conjugate_if(by_adjoint != is_conjugated(v), tau[j]), block_at(c, j, 0));
+        } else {
+            block_reflector block = block_of(&room, m, own, v, tau);
+            reflect_by_block(&block, by_adjoint, n, block_at(c, j, 0), room.work);
+        }
+    }
+    scratch_release(room.top);
+}
+
+/* The block's first k columns are I - V M with the upper triangular M = inv(S) top^H, and replace V. */
+static void expand_in_place(const block_reflector *block, scalar *work) {
+    index_t k = block->k;
+    matrix factor = general(work, k);
+    copy_matrix(k, k, adjoint(block->top), factor);
+    use_triangle(cpu_trsm, LEFT, k, k, 1, shaped(TRIANGULAR, UPPER, block->s), factor);
+    use_triangle(cpu_trmm, RIGHT, block->m - k, k, -1, shaped(TRIANGULAR, UPPER, factor), block_at(block->v, k, 0));
+    fill_identity(k, k, block->v);
+    multiply(k, k, k, -1, block->top, factor, 1, block->v);
+}
+
+void form_q(index_t m, index_t n, index_t k, matrix a, const scalar *tau) {
+    fill_zeros(k, n - k, block_at(a, 0, k));
+    fill_identity(m - k, n - k, block_at(a, k, k));
+    block_room room = take_block_room(m, n, k);
+    for (index_t step = divide_up(k, room.width) - 1; step >= 0; step--) {
+        range own = piece_of(k, room.width, step);
+        index_t j = own.first;
+        if (room.width == 1) {
+            reflect_once(m - j, n - own.end, block_at(a, j, j), tau[j], block_at(a, j, own.end));
+            scale_vector(m - own.end, -tau[j], tail_of(column_of(a, j), own.end));
+            *at(a, j, j) = 1 - tau[j];
+        } else {
+            block_reflector block = block_of(&room, m, own, a, tau);
+            reflect_by_block(&block, false, n - own.end, block_at(a, j, own.end), room.work);
+            expand_in_place(&block, room.work);
+        }
+        fill_zeros(j, length(own), block_at(a, 0, j));
+    }
+    scratch_release(room.top);
+}
+
+void form_shifted_q(index_t n, matrix v, const scalar *tau, matrix q) {
+    for (index_t j = n - 2; j > 0; j--)
+        for (index_t i = j + 1; i < n; i++)
+            *at(q, i, j) = *at(v, i, j - 1);
+    fill_identity(n, 1, q), fill_identity(1, n, q);
+    form_q(n - 1, n - 1, n - 1, block_at(q, 1, 1), tau);
+}
+
+outcome cpu_orgqr(const backend *self, const void *record) {
+    const qr_call *call = record;
+    form_q(call->m, call->n, call->k, call->a, call->tau);
+    return (void)self, DONE;
+}
+
+/* The transpose of C Q is conj(Q)^H times the transpose of C. */
+outcome cpu_ormqr(const backend *self, const void *record) {
+    const reflect_call *call = record;
+    matrix v = general(call->a.data, call->a.ld);
+    if (call->side == LEFT)
+        apply_q(call->m, call->n, call->k, v, call->tau, is_transposed(call->a), call->c);
+    else
+        apply_q(call->n, call->m, call->k, applying(CONJUGATED, v), call->tau, !is_transposed(call->a), transposed(call->c));
+    return (void)self, DONE;
+}

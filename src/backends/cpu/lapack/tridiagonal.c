@@ -1,0 +1,130 @@
+/* Reduces a self-adjoint matrix to a real tridiagonal one. Each reflector v changes it by -(v w^H + w v^H). */
+#include "backends/cpu/lapack/condense.h"
+#include "runtime/pool.h"
+#include "runtime/scratch.h"
+
+#include <string.h>
+
+enum { PANEL = 16, ALIGNED = CACHE_LINE / sizeof(scalar), MAX_PIECES = 32, PIECE = 192 * KIB / sizeof(scalar) };
+
+/* The trailing matrix is A - P Q^H: P has the panel's v and w in turn, and Q the same pairs the other way round. */
+typedef struct {
+    index_t n, first; /* of the trailing matrix, rounded down so that columns are aligned */
+    matrix a, p;
+    const scalar *v;
+    scalar *sums; /* for each piece, its share of A v */
+    index_t pieces, turn;
+} product_job;
+
+/* Cuts the triangle into strips of columns with equal areas. */
+static index_t cut(const product_job *job, index_t piece) {
+    double share = 1 - sqrt(1 - (double)piece / (double)job->pieces);
+    return min(job->n, job->first + round_up((index_t)(share * (double)(job->n - job->first)), ALIGNED));
+}
+
+static void product_task(void *context, index_t task, int worker) {
+    (void)worker;
+    const product_job *job = context;
+    index_t piece = task ^ job->turn;
+    range columns = {cut(job, piece), cut(job, piece + 1)};
+    scalar *sums = job->sums + piece * job->p.ld;
+    memset(sums + columns.first, 0, (size_t)(job->n - columns.first) * sizeof *sums);
+    kernels()->multiply_self_adjoint(job->n, columns, job->a.data, job->a.ld, job->v, sums);
+}
+
+/* w = A v from row `first` on. */
+static void multiply_trailing(product_job *job, index_t step, scalar *w) {
+    index_t order = job->n - job->first;
+    int width = width_for(streaming_nanoseconds(order * order / 2));
+    job->pieces = piece_count_for(order * order / 2, PIECE, MAX_PIECES);
+    job->turn = zigzag(job->pieces, width, step);
+    parallel_for(width, job->pieces, product_task, job);
+    memcpy(w + job->first, job->sums + job->first, (size_t)order * sizeof *w);
+    for (index_t piece = 1; piece < job->pieces; piece++) {
+        index_t first = cut(job, piece);
+        add_multiple_of(job->n - first, 1, job->sums + piece * job->p.ld + first, w + first);
+    }
+}
+
+/* Turns w = A v into the w of the change. */
+static void finish_w(index_t n, scalar tau, vector v, scalar *w) {
+    reduction product;
+    scale_vector(n, tau, adjacent(w));
+    cpu_dot(&cpu_backend, &(reduce_call){n, adjacent(w), v, &product, true});
+    cpu_axpy(&cpu_backend, &(update_call){n, v, adjacent(w), .alpha = -tau * product.dot / 2});
+}
+
+/* `done` columns of P are filled. Returns tau. */
+static scalar reduce_column(product_job *job, index_t i, index_t done, condensed to) {
+    index_t n = job->n, below = n - i - 1;
+    scalar weights[2 * PANEL], *column = at(job->a, 0, i), *v = at(job->p, 0, done), *w = at(job->p, 0, done + 1);
+    for (index_t c = 0; c < done; c++)
+        weights[c] = conjugate(*at(job->p, i, c ^ 1));
+    multiply_vector(n - i, done, -1, block_at(job->p, i, 0), adjacent(weights), 1, adjacent(column + i));
+    to.d[i] = re(column[i]);
+    if (below == 0)
+        return 0;
+    scalar tau = make_reflector(below, adjacent(column + i + 1));
+    to.e[i] = re(column[i + 1]);
+
+    job->first = (i + 1) / ALIGNED * ALIGNED, job->v = v;
+    memset(v + job->first, 0, ALIGNED * sizeof *v);
+    memcpy(v + i + 1, column + i + 1, (size_t)below * sizeof *v);
+    v[i + 1] = 1;
+    multiply_trailing(job, i, w);
+    matrix earlier = block_at(job->p, i + 1, 0);
+    multiply_vector(done, below, 1, adjoint(earlier), adjacent(v + i + 1), 0, adjacent(weights));
+    for (index_t c = 0; c < done; c += 2)
+        SWAP(weights[c], weights[c + 1]);
+    multiply_vector(below, done, -1, earlier, adjacent(weights), 1, adjacent(w + i + 1));
+    finish_w(below, tau, adjacent(v + i + 1), w + i + 1);
+    return tau;
+}
+
+bool tridiagonalize(matrix a, condensed to, scalar *tau) {
+    index_t n = to.n, ld = padded_ld(n), columns = 2 * (index_t)PANEL;
+    scalar *memory = scratch_take(ld * (2 * columns + piece_count_for(n * n / 2, PIECE, MAX_PIECES)) * SCALAR_BYTES);
+    if (!memory)
+        return false;
+    product_job job = {n, .a = a, .p = general(memory, ld), .sums = memory + 2 * columns * ld};
+    matrix q = general(memory + columns * ld, ld);
+    for (index_t first = 0; first < n; first += PANEL) {
+        index_t end = min(n, first + PANEL), rest = n - end;
+        for (index_t i = first; i < end; i++) {
+            scalar own = reduce_column(&job, i, 2 * (i - first), to);
+            if (tau && i + 1 < n)
+                tau[i] = own;
+        }
+        for (index_t c = 0; c < columns && rest > 0; c++)
+            memcpy(at(q, 0, c), at(job.p, end, c ^ 1), (size_t)rest * sizeof(scalar));
+        multiply(rest, rest, columns, -1, block_at(job.p, end, 0), adjoint(q), 1,
+                 shaped(SELF_ADJOINT, LOWER, block_at(a, end, end)));
+    }
+    scratch_release(memory);
+    return true;
+}
+
+void tridiagonalize_plainly(matrix a, condensed to, scalar *tau, scalar *work) {
+    a = shaped(SELF_ADJOINT, is_transposed(a) ? UPPER : LOWER, a);
+    for (index_t i = 0; i + 1 < to.n; i++) {
+        index_t n = to.n - i - 1;
+        vector v = tail_of(column_of(a, i), i + 1);
+        matrix rest = block_at(a, i + 1, i + 1);
+        scalar own = make_reflector(n, v);
+        to.e[i] = re(*v.data), *v.data = 1;
+        if (tau)
+            tau[i] = own;
+        for (index_t row = 0; row < n; row++) {
+            work[row] = 0;
+            for (index_t j = 0; j < n; j++)
+                work[row] += element(rest, row, j) * *item(v, j);
+        }
+        finish_w(n, own, v, work);
+        for (index_t j = 0; j < n; j++)
+            for (index_t row = j; row < n; row++)
+                *at(rest, row, j) =
+                    element(rest, row, j) - (*item(v, row) * conjugate(work[j]) + work[row] * conjugate(*item(v, j)));
+    }
+    for (index_t i = 0; i < to.n; i++)
+        to.d[i] = re(element(a, i, i));
+}

@@ -1,0 +1,34 @@
+#include "backends/cpu/packed.h"
+
+void pack_matrix(const packed_matrix *to, matrix from) { to->set->pack_panels(to->m, to->k, &from, to->data); }
+
+void pack_column(const packed_matrix *to, index_t l, const scalar *from) {
+    index_t height = to->set->tile_rows, whole = to->m / height;
+    matrix pieces = general(from, height);
+    to->set->copy_block(height, whole, &pieces, to->data + l * height, height * to->k);
+    gather(to->m - whole * height, (vector){pieces.data + whole * height, 1}, to->data + (whole * to->k + l) * height);
+}
+
+void multiply_packed(const packed_matrix *a, range depths, index_t n, scalar alpha, matrix b, scalar beta, matrix c) {
+    index_t height = a->set->tile_rows, level2 = tuning.level2_bytes / SCALAR_BYTES;
+    index_t depth = even_size(length(depths), slab_depth(a->set), 2);
+    index_t rows = even_size(a->m, max(height, level2 / 3 / depth), height);
+    for (index_t l = 0; l < length(depths); l += depth) {
+        for (index_t i = 0; i < a->m; i += rows) {
+            a->set->multiply_block(&(block_product){.m = min(rows, a->m - i),
+                                                    .n = n,
+                                                    .k = min(depth, length(depths) - l),
+                                                    .a = a->data + i * a->k + (depths.first + l) * height,
+                                                    .b = at(b, l, 0),
+                                                    .c = at(c, i, 0),
+                                                    .a_step = height,
+                                                    .a_panel_step = height * a->k,
+                                                    .b_step = row_step(b),
+                                                    .ldb = column_step(b),
+                                                    .ldc = c.ld,
+                                                    .alpha = alpha,
+                                                    .beta = l == 0 ? beta : 1,
+                                                    .prefetches = a->m + length(depths) > 256});
+        }
+    }
+}

@@ -1,0 +1,23 @@
+/* A matrix in the gemm kernel's layout, for algorithms in which many tasks multiply by the same one. The result does
+ * not depend on how the columns of B are shared out. */
+#pragma once
+
+#include "backends/cpu/cpu.h"
+
+typedef struct {
+    const kernel_set *set;
+    index_t m, k;
+    scalar *data;
+} packed_matrix;
+
+/* In scalars, and a whole number of cache lines. */
+INLINE index_t packed_size(const kernel_set *set, index_t m, index_t k) {
+    return round_up(round_up(m, set->tile_rows) * k, CACHE_LINE);
+}
+
+void pack_matrix(const packed_matrix *to, matrix from) PER_PRECISION(pack_matrix);
+void pack_column(const packed_matrix *to, index_t l, const scalar *from) PER_PRECISION(pack_column);
+
+/* C = alpha A B + beta C for these columns of A, on the calling thread. B has a row for each of them. */
+void multiply_packed(const packed_matrix *a, range depths, index_t n, scalar alpha, matrix b, scalar beta, matrix c)
+    PER_PRECISION(multiply_packed);
