@@ -3,45 +3,10 @@
  * usage: hard_matrices BACKEND */
 #include "support/check.h"
 #include "support/dense.h"
+#include "support/hard.h"
 #include "support/sweep.h"
 
 #include <math.h>
-
-static void scale_by(problem *call, double factor) {
-    EACH_STORED(&call->A, i, j) put(&call->A, i, j, get(&call->A, i, j) * factor);
-}
-
-static void make_zero(problem *call) { scale_by(call, 0); }
-static void make_huge(problem *call) { scale_by(call, is_single(call->precision) ? 1e30 : 1e300); }
-static void make_minute(problem *call) { scale_by(call, is_single(call->precision) ? 1e-30 : 1e-300); }
-static void make_large(problem *call) { scale_by(call, is_single(call->precision) ? 1e9 : 1e100); }
-static void make_small(problem *call) { scale_by(call, is_single(call->precision) ? 1e-9 : 1e-100); }
-
-static void make_rank_deficient(problem *call) {
-    long rank = least(call->A.rows, call->A.columns) / 3 + 1;
-    dense left = random_dense(&call->source, call->precision, call->A.rows, rank);
-    dense right =
-        takes(call->routine, "uplo") ? left : random_dense(&call->source, call->precision, call->A.columns, rank);
-    write_all(&call->A, product(left, adjoint(right)));
-}
-
-static void make_clustered(problem *call) {
-    EACH_STORED(&call->A, i, j) put(&call->A, i, j, (i == j) + get(&call->A, i, j) * 100 * epsilon_of(call->precision));
-}
-static void make_hilbert(problem *call) { EACH_STORED(&call->A, i, j) put(&call->A, i, j, 1.0 / (double)(i + j + 1)); }
-
-/* A well-conditioned matrix with ever shorter columns, which determines each singular value to full precision. */
-static void make_graded(problem *call) {
-    static const double decades[] = {2, 4, 9, 14};
-    long rank = least(call->m, call->n);
-    EACH_STORED(&call->A, i, j) {
-        double depth =
-            (double)(call->m >= call->n ? j : i) / (double)(rank - 1) * (is_single(call->precision) ? 0.5 : 1);
-        put(&call->A, i, j,
-            (get(&call->A, i, j) / (2 * sqrt((double)most(call->m, call->n))) + (i == j)) *
-                pow(10, -decades[call->seed % 4] * depth));
-    }
-}
 
 /* Netlib's Jacobi method finds each of them, so is the judge. Below the documented ratio of smallest to largest, gesvd
  * must keep each value, and above it only the largest sets the scale. */
@@ -71,9 +36,9 @@ static problem sized(const routine *which, int number) {
 
 int main(int argc, char **argv) {
     static const char *const names[] = {"gesvd", "gesdd", "syev", "syevd", "syevr", "geqrf"};
-    static void (*const may_be_declined[])(problem *) = {make_zero, make_huge, make_minute, make_rank_deficient,
-                                                         make_hilbert};
-    static void (*const must_be_taken[])(problem *) = {make_large, make_small, make_clustered};
+    static alteration *const may_be_declined[] = {make_zero,    make_huge, make_minute, make_rank_deficient,
+                                                  make_hilbert, make_ones, make_kahan,  make_graded_both_ways};
+    static alteration *const must_be_taken[] = {make_large, make_small, make_clustered};
     if (argc != 2)
         return 2;
     use_backend(argv[1]);
@@ -82,7 +47,7 @@ int main(int argc, char **argv) {
             problem call = sized(find_routine(names[name]), number);
             if ((double)(call.m * call.n) > 1e4 * effort() * (*argv[1] == 'r' ? 1 : 2))
                 continue;
-            for (int kind = 0; kind < 5; kind++)
+            for (int kind = 0; kind < 8; kind++)
                 compare_with_oracle(call, may_be_declined[kind]);
             for (int kind = 0; kind < 3; kind++)
                 compare_on_forced_backend(call, must_be_taken[kind]);

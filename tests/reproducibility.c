@@ -27,8 +27,7 @@ static bool has_same_bits(const problem *a, const problem *b) {
 
 static void compare_runs(problem call) {
     static const int thread_counts[] = {2, 3, 16}, modes[] = {FE_TONEAREST, FE_UPWARD, FE_TOWARDZERO};
-    if (!strchr(call.routine->backends, 'C'))
-        return;
+
     announce(&call);
     int rounding = modes[call.seed % 3];
     problem serial = result_with(call, 1, 0, rounding);

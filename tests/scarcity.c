@@ -41,14 +41,13 @@ static void *compare(void *call) {
 }
 
 /* A new thread has no scratch memory left over from earlier calls. Its stack is the smallest that we promise to
- * work in, unless the routine goes to the host library. LAPACKE reports a lack of memory, as netlib's does. */
+ * work in. LAPACKE reports a lack of memory, as netlib's does. */
 static void compare_on_new_thread(problem call) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    if (strchr(call.routine->backends, 'C'))
-        pthread_attr_setstacksize(&attributes, 128 << 10);
+    pthread_attr_setstacksize(&attributes, 128 << 10);
     if (is_lapack(call.routine))
-        call.interface = FORTRAN, call.wide &= strchr(call.routine->backends, 'R') != NULL;
+        call.interface = FORTRAN;
     pthread_t thread = 0;
     if (CHECK(pthread_create(&thread, &attributes, compare, &call) == 0))
         pthread_join(thread, NULL);
@@ -60,7 +59,7 @@ int main(int argc, char **argv) {
     xblas_set_num_threads(5);
     find_symbol(ORACLE, "dgemm_");
     sweep(blas_routines, 12, 1e7, compare_on_new_thread);
-    sweep(lapack_routines, 12, 1e7, compare_on_new_thread);
+    sweep(lapack_routines, 40, 1e7, compare_on_new_thread);
     testing("the test itself");
     check(refusals > 30, "only %ld requests were refused", (long)refusals);
     return summary();

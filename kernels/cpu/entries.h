@@ -28,6 +28,8 @@ void multiply_block(const block_product *block) PER_ISA(multiply_block);
 void apply_triangle(const triangular_call *call, operation op) PER_ISA(apply_triangle);
 
 void factor_lu_panel(const system_call *call) PER_ISA(factor_lu_panel);
+void solve_small(const system_call *call, scalar *b) PER_ISA(solve_small);
+index_t factor_cholesky(index_t n, scalar *a, index_t ld) PER_ISA(factor_cholesky);
 void reflect_and_measure(const qr_pass *pass, range rows, scalar *sums) PER_ISA(reflect_and_measure);
 void project_and_combine(const two_sided_pass *pass) PER_ISA(project_and_combine);
 void multiply_self_adjoint(index_t n, range columns, const scalar *a, index_t ld, const scalar *x, scalar *y)

@@ -2,7 +2,9 @@
 #include "cpu/columns.h"
 #include "cpu/entries.h"
 
-INLINE vec load_or_zero(const scalar *from, index_t count) { return count >= SPAN ? load(from) : load_few_or_zero(from, count); }
+INLINE vec load_or_zero(const scalar *from, index_t count) {
+    return count >= SPAN ? load(from) : load_few_or_zero(from, count);
+}
 
 INLINE void measure_rows(int j, index_t width, scalar *rows, index_t ld, index_t count, const factor *weights,
                          dot_sum *sums) {
@@ -90,7 +92,8 @@ void project_and_combine(const two_sided_pass *pass) {
 }
 
 /* The square on the diagonal is read by columns too, under a mask, so that every load is a whole aligned vector. */
-INLINE void multiply_by_group(int width, index_t n, index_t j, const scalar *a, index_t ld, const scalar *x, scalar *y) {
+INLINE void multiply_by_group(int width, index_t n, index_t j, const scalar *a, index_t ld, const scalar *x,
+                              scalar *y) {
     factor weights[WIDE_GROUP];
     dot_sum sums[WIDE_GROUP];
     UNROLL

@@ -4,7 +4,7 @@
 
 #include "backends/calls.h"
 
-enum { MAX_TRIANGLE = 128, MAX_LU_PANEL = 16, MAX_QR_PANEL = 8 / PARTS };
+enum { MAX_TRIANGLE = 128, MAX_LU_PANEL = 16, MAX_SMALL_LU = 32 / PARTS, MAX_QR_PANEL = 8 / PARTS };
 
 /* C = alpha A B + beta C for operands that fit the caches. A's rows are adjacent, and come in panels of tile_rows. */
 typedef struct {
@@ -69,6 +69,10 @@ typedef struct {
 
     /* getrf for up to MAX_LU_PANEL columns. */
     void (*factor_lu_panel)(const system_call *);
+    /* getrf of a square matrix up to MAX_SMALL_LU, and gesv if there is a right-hand side. */
+    void (*solve_small)(const system_call *, scalar *b);
+    /* potrf of a lower triangle. Returns info. */
+    index_t (*factor_cholesky)(index_t n, scalar *a, index_t ld);
 
     /* Householder's factorizations, on finite numbers. */
     void (*reflect_and_measure)(const qr_pass *, range rows, scalar *sums);

@@ -40,6 +40,9 @@ INLINE void store_some(scalar *to, index_t count, vec v) {
 #define SAME_VALUE(i) value
 INLINE vec splat(real value) { return (vec){EACH_LANE(SAME_VALUE)}; }
 
+#define PART_OF_VALUE(i) (IS_COMPLEX && (i) % 2 ? im(value) : re(value))
+INLINE vec splat_scalar(scalar value) { return (vec){EACH_LANE(PART_OF_VALUE)}; }
+
 #define NEIGHBOUR(i) ((i) ^ 1)
 INLINE vec swap_parts(vec v) { return SHUFFLE(v, v, NEIGHBOUR); }
 

@@ -4,8 +4,12 @@
 INLINE void cholesky(operation op, lapack_origin from, const char *uplo, index_t n, index_t nrhs, const scalar *a,
                      index_t lda, scalar *b, index_t ldb) {
     index_t info = 0;
-    system_call call = {
-        n, n, nrhs, structured(SELF_ADJOINT, part_from_letter(uplo), a, lda), general(b, ldb), .info = &info};
+    system_call call = {n,
+                        n,
+                        nrhs,
+                        {(scalar *)a, lda, AS_STORED, part_from_letter(uplo), SELF_ADJOINT},
+                        {.data = b, .ld = ldb},
+                        .info = &info};
     if (rejects(from, 1, call.a.stored == BAD_PART) || rejects(from, 2, n < 0) || rejects(from, 3, nrhs < 0) ||
         rejects(from, op == OP_POTRF ? 4 : 5, too_short(lda, n)) || rejects(from, 7, too_short(ldb, n)))
         return;

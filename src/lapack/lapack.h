@@ -29,8 +29,9 @@ EXPORT void FORTRAN(geqrf)(const blas_int *m, const blas_int *n, scalar *a, cons
 EXPORT void FORTRAN(ORGQR)(const blas_int *m, const blas_int *n, const blas_int *k, scalar *a, const blas_int *lda,
                            const scalar *tau, scalar *work, const blas_int *lwork, blas_int *info);
 
-EXPORT void FORTRAN(ORMQR)(const char *which_side, const char *trans, const blas_int *m, const blas_int *n, const blas_int *k,
-    const scalar *a, const blas_int *lda, const scalar *tau, scalar *c, const blas_int *ldc, scalar *work, const blas_int *lwork, blas_int *info);
+EXPORT void FORTRAN(ORMQR)(const char *which_side, const char *trans, const blas_int *m, const blas_int *n,
+                           const blas_int *k, const scalar *a, const blas_int *lda, const scalar *tau, scalar *c,
+                           const blas_int *ldc, scalar *work, const blas_int *lwork, blas_int *info);
 
 EXPORT void FORTRAN(gesvd)(const char *jobu, const char *jobvt, const blas_int *m, const blas_int *n, scalar *a,
                            const blas_int *lda, real *s, scalar *u, const blas_int *ldu, scalar *vt,

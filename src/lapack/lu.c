@@ -2,10 +2,10 @@
  * sgetri_ dgetri_ cgetri_ zgetri_ */
 #include "lapack/lapack.h"
 
-INLINE void run(operation op, lapack_origin from, system_call call, uint64_t work) {
+INLINE void run(operation op, lapack_origin from, system_call *call, uint64_t work) {
     index_t info = 0;
-    call.info = &info;
-    dispatch(op, from.routine, &call, work);
+    call->info = &info;
+    dispatch(op, from.routine, call, work);
     *from.info = (blas_int)info;
 }
 
@@ -15,7 +15,8 @@ void FORTRAN(getrf)(const blas_int *m, const blas_int *n, scalar *a, const blas_
     if (rejects(from, 1, *m < 0) || rejects(from, 2, *n < 0) || rejects(from, 4, too_short(*lda, *m)))
         return;
     if (*m > 0 && *n > 0)
-        run(OP_GETRF, from, (system_call){*m, *n, .a = general(a, *lda), .pivots = indices_at(ipiv)},
+        run(OP_GETRF, from,
+            &(system_call){*m, *n, .a = {.data = a, .ld = *lda}, .pivots = {(void *)ipiv, WIDE_INTEGERS}},
             volume(*m, *n, min(*m, *n)));
 }
 
@@ -27,7 +28,9 @@ void FORTRAN(getrs)(const char *trans, const blas_int *n, const blas_int *nrhs, 
         rejects(from, 5, too_short(*lda, *n)) || rejects(from, 8, too_short(*ldb, *n)))
         return;
     if (*n > 0 && *nrhs > 0)
-        run(OP_GETRS, from, (system_call){*n, *n, *nrhs, factors, general(b, *ldb), .pivots = indices_at(ipiv)},
+        run(OP_GETRS, from,
+            &(system_call){
+                *n, *n, *nrhs, FIELDS(factors), {.data = b, .ld = *ldb}, .pivots = {(void *)ipiv, WIDE_INTEGERS}},
             volume(*n, *n, *nrhs));
 }
 
@@ -38,7 +41,13 @@ void FORTRAN(gesv)(const blas_int *n, const blas_int *nrhs, scalar *a, const bla
         rejects(from, 7, too_short(*ldb, *n)))
         return;
     if (*n > 0)
-        run(OP_GESV, from, (system_call){*n, *n, *nrhs, general(a, *lda), general(b, *ldb), .pivots = indices_at(ipiv)},
+        run(OP_GESV, from,
+            &(system_call){*n,
+                           *n,
+                           *nrhs,
+                           {.data = a, .ld = *lda},
+                           {.data = b, .ld = *ldb},
+                           .pivots = {(void *)ipiv, WIDE_INTEGERS}},
             volume(*n, *n, (index_t)*n + *nrhs));
 }
 
@@ -50,8 +59,8 @@ void FORTRAN(getri)(const blas_int *n, scalar *a, const blas_int *lda, const bla
         return;
     if (*lwork != QUERY && *n > 0)
         run(OP_GETRI, from,
-            (system_call){*n, *n, .a = general(a, *lda), .pivots = indices_at(ipiv),
-                          .work = {work, .scalar_count = *lwork}},
+            &(system_call){*n, *n, .a = {.data = a, .ld = *lda}, .pivots = {(void *)ipiv, WIDE_INTEGERS},
+                           .work = {work, .scalar_count = *lwork}},
             volume(*n, *n, *n));
     *work = size_answer(*n, (index_t)*n * WORK_BLOCK);
 }

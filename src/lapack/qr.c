@@ -28,18 +28,27 @@ void FORTRAN(ORGQR)(const blas_int *m, const blas_int *n, const blas_int *k, sca
 }
 
 void FORTRAN(ORMQR)(const char *which_side, const char *trans, const blas_int *m, const blas_int *n, const blas_int *k,
-    const scalar *a, const blas_int *lda, const scalar *tau, scalar *c, const blas_int *ldc, scalar *work, const blas_int *lwork, blas_int *info) {
+                    const scalar *a, const blas_int *lda, const scalar *tau, scalar *c, const blas_int *ldc,
+                    scalar *work, const blas_int *lwork, blas_int *info) {
     lapack_origin from = begin(NAME(ORMQR), info);
     side applied = side_from_letter(which_side);
     index_t order = applied == LEFT ? *m : *n, least = max(1, applied == LEFT ? *n : *m);
     bool is_bad_trans = upper_case(*trans) != 'N' && upper_case(*trans) != REAL_OR_COMPLEX('T', 'C');
     if (rejects(from, 1, applied == BAD_SIDE) || rejects(from, 2, is_bad_trans) || rejects(from, 3, *m < 0) ||
-        rejects(from, 4, *n < 0) || rejects(from, 5, *k < 0 || *k > order) || rejects(from, 7, too_short(*lda, order)) ||
-        rejects(from, 10, too_short(*ldc, *m)) || rejects(from, 12, *lwork != QUERY && *lwork < least))
+        rejects(from, 4, *n < 0) || rejects(from, 5, *k < 0 || *k > order) ||
+        rejects(from, 7, too_short(*lda, order)) || rejects(from, 10, too_short(*ldc, *m)) ||
+        rejects(from, 12, *lwork != QUERY && *lwork < least))
         return;
     if (*lwork != QUERY && *m > 0 && *n > 0 && *k > 0)
         dispatch(OP_ORMQR, from.routine,
-                 &(reflect_call){*m, *n, *k, operand(transpose_from_letter(trans), a, *lda), general(c, *ldc), tau, applied, {work, .scalar_count = *lwork}},
+                 &(reflect_call){*m,
+                                 *n,
+                                 *k,
+                                 operand(transpose_from_letter(trans), a, *lda),
+                                 general(c, *ldc),
+                                 tau,
+                                 applied,
+                                 {work, .scalar_count = *lwork}},
                  volume(*m, *n, *k));
     *work = size_answer(least, least * WORK_BLOCK);
 }

@@ -65,7 +65,8 @@ INLINE void decompose(operation op, lapack_origin from, svd_call call, int lwork
                 call.values[i] = NAN;
             fill_with_nan(call.m, vector_count(call.job_u, call.m, rank), call.u);
             fill_with_nan(vector_count(call.job_vt, call.n, rank), call.n, call.vt);
-            info = op == OP_GESDD && isnan(call.magnitude) ? -4 : 1; /* netlib's gesdd blames A for NaN, without xerbla */
+            info =
+                op == OP_GESDD && isnan(call.magnitude) ? -4 : 1; /* netlib's gesdd blames A for NaN, without xerbla */
         }
         *from.info = (blas_int)info;
     }

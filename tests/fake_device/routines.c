@@ -31,6 +31,8 @@ static device_status compute(operation op, const void *record) {
                                   call.eigen.a,
                                   call.eigen.values,
                                   call.eigen.wants_vectors,
+                                  .chosen = {0, call.eigen.n},
+                                  .magnitude = call.eigen.magnitude,
                                   .found = &found,
                                   .info = &info,
                                   .work = work = ample_workspace(call.eigen.n)};

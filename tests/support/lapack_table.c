@@ -6,7 +6,13 @@
 
 #include <math.h>
 
+void (*error_observer)(const char *what, double relative_error);
+
 static void expect_small(const problem *call, const char *what, double error, double scale) {
+    if (error_observer) {
+        error_observer(what, error == 0 ? 0 : error / scale);
+        return;
+    }
     double bound = 8 * (double)(most(call->m, call->n) + 4) * epsilon_of(call->precision);
     check(error <= bound * scale, "%s %.3g, bound %.3g", what, error / scale, bound);
 }

@@ -82,6 +82,9 @@ void compare_with_oracle(problem call, void (*alter)(problem *));
 /* Whether it has something to compute, and none of the forms that a back end is documented to decline. */
 bool is_plain(const problem *call);
 
+/* While this is set, LAPACK's judges report their errors to it instead of holding them to a bound. */
+extern void (*error_observer)(const char *what, double relative_error);
+
 /* For the tables. */
 array general(const problem *call, long rows, long columns);
 array triangle_of(const problem *call, long n);

@@ -14,5 +14,5 @@ INLINE bool any_lane(lane_mask mask) { return equal_lanes(choose(mask, splat(1),
 INLINE vec load_padded(const double *from, index_t first, index_t end) {
     return first + LANES <= end ? load(from + first)
            : first >= end       ? splat(from[end - 1])
-                                : choose(lanes_below(end - first), load_few(from + first, end - first), splat(from[end - 1]));
+                          : choose(lanes_below(end - first), load_few(from + first, end - first), splat(from[end - 1]));
 }

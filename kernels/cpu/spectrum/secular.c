@@ -58,10 +58,10 @@ INLINE vec inner_root(vec a, vec b, vec c) {
 
 typedef struct {
     frame from;
-    lane_mask looks_up; /* the origin is the pole below the root */
-    vec sign;           /* of the offset */
-    vec other;          /* the pole at the other end of the root's interval, seen from the origin */
-    vec weight;         /* of the origin */
+    lane_mask looks_up;  /* the origin is the pole below the root */
+    vec sign;            /* of the offset */
+    vec other;           /* the pole at the other end of the root's interval, seen from the origin */
+    vec weight;          /* of the origin */
     vec low, high, size; /* of the offset: its bounds, and the present guess */
 } search;
 
@@ -111,8 +111,8 @@ INLINE void finish_search(const secular_equation *equation, index_t first, searc
         lumps_side ^= (value * previous > 0) & (10 * absolute(value) > absolute(previous));
         previous = value;
 
-        vec own_slope = choose(lumps_side, choose(s->looks_up, sums.below_slope, sums.above_slope),
-                               s->weight / (offset * offset));
+        vec own_slope =
+            choose(lumps_side, choose(s->looks_up, sums.below_slope, sums.above_slope), s->weight / (offset * offset));
         vec product = -offset * to_other;
         vec proposal = s->size + s->sign * inner_root((to_other - offset) * value - product * slope, product * value,
                                                       value + offset * own_slope - to_other * (slope - own_slope));

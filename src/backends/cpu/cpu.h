@@ -9,9 +9,11 @@
 
 /* The tables of this name, by instruction set. */
 #if defined(__x86_64__)
-#define BY_ISA(name) {[ISA_GENERIC] = &generic_##name, [ISA_AVX2] = &avx2_##name, [ISA_AVX512] = &avx512_##name}
+#define BY_ISA(name) \
+    { [ISA_GENERIC] = &generic_##name, [ISA_AVX2] = &avx2_##name, [ISA_AVX512] = &avx512_##name }
 #else
-#define BY_ISA(name) {[ISA_GENERIC] = &generic_##name, [ISA_NEON] = &neon_##name}
+#define BY_ISA(name) \
+    { [ISA_GENERIC] = &generic_##name, [ISA_NEON] = &neon_##name }
 #endif
 
 INLINE const kernel_set *kernels(void) {
@@ -20,7 +22,9 @@ INLINE const kernel_set *kernels(void) {
 }
 
 /* The most terms of a product at a time, so that a tile's columns of B stay in the level-1 cache. */
-INLINE index_t slab_depth(const kernel_set *set) { return tuning.level1_bytes / SCALAR_BYTES * 3 / 8 / set->tile_columns; }
+INLINE index_t slab_depth(const kernel_set *set) {
+    return tuning.level1_bytes / SCALAR_BYTES * 3 / 8 / set->tile_columns;
+}
 
 /* Rough times on one core, to decide how many threads pay. */
 INLINE index_t streaming_nanoseconds(index_t scalars) { return scalars * SCALAR_BYTES / 64; }

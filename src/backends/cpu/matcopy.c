@@ -102,7 +102,8 @@ outcome cpu_imatcopy(const backend *self, const void *record) {
 void fill_zeros(index_t m, index_t n, matrix a) {
     matrix stored = general(a.data, a.ld);
     if (m > 0 && n > 0)
-        cpu_omatcopy(&cpu_backend, &(matcopy_call){is_transposed(a) ? n : m, is_transposed(a) ? m : n, stored, stored, 0});
+        cpu_omatcopy(&cpu_backend,
+                     &(matcopy_call){is_transposed(a) ? n : m, is_transposed(a) ? m : n, stored, stored, 0});
 }
 
 void fill_identity(index_t m, index_t n, matrix a) {

@@ -10,6 +10,8 @@ void pack_column(const packed_matrix *to, index_t l, const scalar *from) {
 }
 
 void multiply_packed(const packed_matrix *a, range depths, index_t n, scalar alpha, matrix b, scalar beta, matrix c) {
+    if (a->m == 0)
+        return;
     index_t height = a->set->tile_rows, level2 = tuning.level2_bytes / SCALAR_BYTES;
     index_t depth = even_size(length(depths), slab_depth(a->set), 2);
     index_t rows = even_size(a->m, max(height, level2 / 3 / depth), height);

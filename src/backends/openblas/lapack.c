@@ -162,8 +162,8 @@ outcome host_orgqr(const backend *self, const void *record) {
 static int32_t run_ormqr(fortran_routine *ormqr, const void *record, workspace work) {
     const reflect_call *call = record;
     int32_t info = 0;
-    ormqr(call->side == LEFT ? "L" : "R", trans_letter(call->a), INT(call->m), INT(call->n), INT(call->k), MATRIX(call->a),
-          call->tau, MATRIX(call->c), WORK(work), &info, FLAG, FLAG);
+    ormqr(call->side == LEFT ? "L" : "R", trans_letter(call->a), INT(call->m), INT(call->n), INT(call->k),
+          MATRIX(call->a), call->tau, MATRIX(call->c), WORK(work), &info, FLAG, FLAG);
     return info;
 }
 
@@ -178,7 +178,8 @@ outcome host_ormqr(const backend *self, const void *record) {
     for (index_t j = 0; j < call.k; j++)
         memcpy(copy + j * order, call.a.data + j * call.a.ld, (size_t)order * sizeof *copy);
     call.a.data = copy, call.a.ld = order;
-    outcome result = run_with_best_workspace(HOST(REAL_OR_COMPLEX(ormqr, unmqr)), run_ormqr, &call, call.work, &(index_t){0});
+    outcome result =
+        run_with_best_workspace(HOST(REAL_OR_COMPLEX(ormqr, unmqr)), run_ormqr, &call, call.work, &(index_t){0});
     scratch_release(copy);
     return result;
 }

@@ -52,19 +52,21 @@ EXPORT blas_int LAPACKE(ORGQR)(int order, blas_int m, blas_int n, blas_int k, sc
                : WORK_MEMORY_ERROR;
 }
 
-EXPORT blas_int LAPACKE_WORK(ORMQR)(int order, char which_side, char trans, blas_int m, blas_int n, blas_int k, const scalar *a, blas_int lda,
-                                    const scalar *tau, scalar *c, blas_int ldc, scalar *work, blas_int lwork) {
+EXPORT blas_int LAPACKE_WORK(ORMQR)(int order, char which_side, char trans, blas_int m, blas_int n, blas_int k,
+                                    const scalar *a, blas_int lda, const scalar *tau, scalar *c, blas_int ldc,
+                                    scalar *work, blas_int lwork) {
     wrapping call = begin_wrapping(WORK_NAME(ORMQR), order, lwork == QUERY);
     converted *ca = convert(&call, upper_case(which_side) == 'L' ? m : n, k, a, lda, READ, 8);
     converted *cc = convert(&call, m, n, c, ldc, UPDATED, 11);
     blas_int info = 0;
     if (is_ready(&call))
-        FORTRAN(ORMQR)(&which_side, &trans, &m, &n, &k, ca->data, INT(ca->ld), tau, cc->data, INT(cc->ld), work, &lwork, &info);
+        FORTRAN(ORMQR)
+        (&which_side, &trans, &m, &n, &k, ca->data, INT(ca->ld), tau, cc->data, INT(cc->ld), work, &lwork, &info);
     return (blas_int)end_wrapping(&call, info);
 }
 
-EXPORT blas_int LAPACKE(ORMQR)(int order, char which_side, char trans, blas_int m, blas_int n, blas_int k, const scalar *a, blas_int lda,
-                               const scalar *tau, scalar *c, blas_int ldc) {
+EXPORT blas_int LAPACKE(ORMQR)(int order, char which_side, char trans, blas_int m, blas_int n, blas_int k,
+                               const scalar *a, blas_int lda, const scalar *tau, scalar *c, blas_int ldc) {
     if (!is_layout(LAPACKE_NAME(ORMQR), order))
         return -1;
     if (has_nan(order, 0, upper_case(which_side) == 'L' ? m : n, k, a, lda))
@@ -72,11 +74,13 @@ EXPORT blas_int LAPACKE(ORMQR)(int order, char which_side, char trans, blas_int 
     if (has_nan(order, 0, m, n, c, ldc))
         return -10;
     scalar size = 0;
-    blas_int info = has_nan(CblasColMajor, 0, k, 1, tau, k) ? -9 : LAPACKE_WORK(ORMQR)(order, which_side, trans, m, n, k, a, lda, tau, c, ldc, &size, QUERY);
+    blas_int info = has_nan(CblasColMajor, 0, k, 1, tau, k)
+                        ? -9
+                        : LAPACKE_WORK(ORMQR)(order, which_side, trans, m, n, k, a, lda, tau, c, ldc, &size, QUERY);
     if (info != 0)
         return info;
     workspace work = take_workspace(LAPACKE_NAME(ORMQR), (index_t)re(size), 0, 0);
-    return work.scalars
-               ? released(work, LAPACKE_WORK(ORMQR)(order, which_side, trans, m, n, k, a, lda, tau, c, ldc, work.scalars, (blas_int)re(size)))
-               : WORK_MEMORY_ERROR;
+    return work.scalars ? released(work, LAPACKE_WORK(ORMQR)(order, which_side, trans, m, n, k, a, lda, tau, c, ldc,
+                                                             work.scalars, (blas_int)re(size)))
+                        : WORK_MEMORY_ERROR;
 }

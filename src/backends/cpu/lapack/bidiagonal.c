@@ -73,7 +73,8 @@ static void sums_for_v(const reduction_job *job, scalar alpha, real beta, scalar
     for (index_t piece = 0; piece < job->pieces; piece++)
         scales[piece] = conjugate(scale);
     memcpy(x, at(job->a, i + 1, i + 1), (size_t)rows * sizeof *x);
-    multiply_vector(rows, job->pieces, 1, block_at(job->shares, i + 1, 0), adjacent(scales), -beta * conjugate(scale), adjacent(x));
+    multiply_vector(rows, job->pieces, 1, block_at(job->shares, i + 1, 0), adjacent(scales), -beta * conjugate(scale),
+                    adjacent(x));
     for (index_t c = 0; c <= job->done; c++) {
         scalar sum = -beta * conjugate(*at(job->q, i + 1, c));
         for (index_t piece = 0; piece < job->pieces; piece++)
@@ -95,12 +96,14 @@ static scalar reduce_row(reduction_job *job, real *e) {
     if (tau != 0 && fabs(*e) >= 1) {
         sums_for_v(job, alpha, *e, x, weights);
     } else { /* at working scale only products with so small a row can underflow, which those with v would not */
-        multiply(rows, 1, columns, 1, block_at(job->a, i + 1, i + 1), applying(CONJUGATED, general(v, columns)), 0, general(x, rows));
+        multiply(rows, 1, columns, 1, block_at(job->a, i + 1, i + 1), applying(CONJUGATED, general(v, columns)), 0,
+                 general(x, rows));
         multiply_vector(done + 1, columns, 1, adjoint(block_at(job->q, i + 1, 0)), adjacent(v), 0, adjacent(weights));
     }
     for (index_t c = 0; c <= done; c++)
         weights[c] = conjugate(weights[c]);
-    multiply_vector(rows, done + 1, -conjugate(tau), block_at(job->p, i + 1, 0), adjacent(weights), conjugate(tau), adjacent(x));
+    multiply_vector(rows, done + 1, -conjugate(tau), block_at(job->p, i + 1, 0), adjacent(weights), conjugate(tau),
+                    adjacent(x));
     return tau;
 }
 
@@ -134,7 +137,8 @@ void bidiagonalize(index_t m, matrix a, condensed to, scalar *left_tau, scalar *
     layout_cursor memory = {0};
     if (n > PLAIN_ORDER && !is_transposed(a)) {
         do {
-            job.p.data = CARVE(&memory, scalar, job.p.ld * columns), job.q.data = CARVE(&memory, scalar, job.q.ld * columns);
+            job.p.data = CARVE(&memory, scalar, job.p.ld * columns),
+            job.q.data = CARVE(&memory, scalar, job.q.ld * columns);
             job.shares = general(CARVE(&memory, scalar, job.p.ld * pieces), job.p.ld);
             job.q_shares = general(CARVE(&memory, scalar, padded_ld(columns) * pieces), padded_ld(columns));
         } while (needs_placing(&memory));

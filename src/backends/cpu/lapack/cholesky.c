@@ -1,7 +1,37 @@
 /* Cholesky's factorization, by recursion onto level 3. */
-#include "backends/cpu/cpu.h"
+#include "backends/cpu/lapack/steps.h"
+#include "runtime/scratch.h"
 
-enum { LEAF_ORDER = 12, SPLIT_MULTIPLE = 8 };
+enum { LEAF_ORDER = 128 / PARTS, DEVICE_LEAF_ORDER = 12, SPLIT_MULTIPLE = 8 };
+
+static void transpose_triangle(index_t n, matrix from, matrix to) {
+    enum { STRIP = 8 };
+    for (index_t first = 0; first < n; first += STRIP) {
+        range own = {first, min(n, first + STRIP)};
+        for (index_t j = own.first; j < own.end; j++)
+            for (range rows = intersect(own, rows_in(from.stored, n, j)); rows.first < rows.end; rows.first++)
+                to.data[j + rows.first * to.ld] = from.data[rows.first + j * from.ld];
+        range rest = from.stored == UPPER ? (range){0, own.first} : (range){own.end, n};
+        matrix source = transposed(block_at(from, rest.first, own.first));
+        if (length(rest) > 0)
+            kernels()->copy_block(length(own), length(rest), &source, to.data + own.first + rest.first * to.ld, to.ld);
+    }
+}
+
+/* The transpose of an upper triangle is the lower triangle of conj(A), whose factor is the transpose of U. */
+static NOINLINE void factor_upper_leaf(const system_call *call) {
+    index_t n = call->n, ld = padded_ld(n);
+    stack_room room;
+    scalar *copy = room_or_scratch(&room, ld * n * SCALAR_BYTES);
+    if (!copy) {
+        run_plainly(OP_POTRF, call);
+        return;
+    }
+    transpose_triangle(n, shaped(GENERAL, UPPER, call->a), general(copy, ld));
+    *call->info = kernels()->factor_cholesky(n, copy, ld);
+    transpose_triangle(n, shaped(GENERAL, LOWER, general(copy, ld)), call->a);
+    release_unless_room(&room, copy);
+}
 
 static void solve_panel(const backend *level3, const system_call *call, index_t done) {
     index_t rest = call->n - done;
@@ -27,8 +57,13 @@ void continue_potrf(const backend *level3, const system_call *call, index_t done
 
 outcome blocked_potrf(const backend *self, const void *record) {
     const system_call *call = record;
-    if (call->n <= LEAF_ORDER)
-        return run_plainly(OP_POTRF, call);
+    if (call->n <= (self == &cpu_backend ? LEAF_ORDER : DEVICE_LEAF_ORDER)) {
+        if (call->a.stored == LOWER)
+            *call->info = kernels()->factor_cholesky(call->n, call->a.data, call->a.ld);
+        else
+            factor_upper_leaf(call);
+        return DONE;
+    }
     system_call leading = *call;
     leading.m = leading.n = round_up(call->n / 2, SPLIT_MULTIPLE);
     run_step(self, OP_POTRF, &leading);

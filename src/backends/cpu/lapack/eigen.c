@@ -88,8 +88,8 @@ static void solve_in_place(const eigen_call *call, real scale) {
         if (!tau || length(chosen) == 0)
             return;
         find_chosen_vectors(tridiagonal, chosen, call->z, spare);
-        apply_q(n - 1, length(chosen), n - 1, block_at(applying(is_upper ? CONJUGATED : AS_STORED, a), 1, 0), tau, false,
-                block_at(call->z, 1, 0));
+        apply_q(n - 1, length(chosen), n - 1, block_at(applying(is_upper ? CONJUGATED : AS_STORED, a), 1, 0), tau,
+                false, block_at(call->z, 1, 0));
         return;
     }
     if (tau)

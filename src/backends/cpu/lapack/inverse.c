@@ -63,9 +63,11 @@ outcome cpu_getri(const backend *self, const void *record) {
         }
         matrix columns = block_at(a, 0, own.first);
         multiply(n, length(own), n - own.end, -1, block_at(a, 0, own.end), block_at(lower, own.end, 0), 1, columns);
-        use_triangle(cpu_trsm, RIGHT, n, length(own), 1, shaped(UNIT_TRIANGULAR, LOWER, block_at(lower, own.first, 0)), columns);
+        use_triangle(cpu_trsm, RIGHT, n, length(own), 1, shaped(UNIT_TRIANGULAR, LOWER, block_at(lower, own.first, 0)),
+                     columns);
     }
     scratch_release(memory);
-    parallel_for(width_for(streaming_nanoseconds(4 * n * n)), divide_up(n, EXCHANGE_ROWS), exchange_columns, (void *)call);
+    parallel_for(width_for(streaming_nanoseconds(4 * n * n)), divide_up(n, EXCHANGE_ROWS), exchange_columns,
+                 (void *)call);
     return DONE;
 }

@@ -116,7 +116,7 @@ typedef struct {
     matrix a;
     scalar *tau;
     block_reflector blocks[2];
-    scalar *work;    /* `width` scalars for each column of A */
+    scalar *work;   /* `width` scalars for each column of A */
     matrix upright; /* for a panel of a transposed A */
 } qr_job;
 

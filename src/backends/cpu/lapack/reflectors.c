@@ -39,9 +39,17 @@ void reflect_once(index_t m, index_t n, matrix v, scalar tau, matrix c) {
         multiply_vector(count, m - 1, 1, is_conjugate ? transposed(rest) : adjoint(rest), tail, 1, adjacent(weights));
         for (index_t j = 0; j < count; j++)
             *at(head, 0, j) += weights[j] = -tau * conjugate_if(!is_conjugate, weights[j]);
-        level2_call update = {m - 1, count, m - 2, count - 1, rest, tail, adjacent(weights), 1, .conjugate_x = is_conjugate};
+        level2_call update = {
+            m - 1, count, m - 2, count - 1, rest, tail, adjacent(weights), 1, .conjugate_x = is_conjugate};
         if (is_transposed(c))
-            update = (level2_call){count, m - 1, count - 1, m - 2, transposed(rest), adjacent(weights), tail, 1,
+            update = (level2_call){count,
+                                   m - 1,
+                                   count - 1,
+                                   m - 2,
+                                   transposed(rest),
+                                   adjacent(weights),
+                                   tail,
+                                   1,
                                    .conjugate_y = is_conjugate};
         if (m > 1)
             cpu_ger(&cpu_backend, &update);
@@ -112,7 +120,8 @@ void apply_q(index_t m, index_t n, index_t k, matrix v, const scalar *tau, bool 
         range own = piece_of(k, room.width, by_adjoint ? step : steps - 1 - step);
         index_t j = own.first;
         if (room.width == 1) {
-            reflect_once(m - j, n, block_at(v, j, j), conjugate_if(by_adjoint != is_conjugated(v), tau[j]), block_at(c, j, 0));
+            reflect_once(m - j, n, block_at(v, j, j), conjugate_if(by_adjoint != is_conjugated(v), tau[j]),
+                         block_at(c, j, 0));
         } else {
             block_reflector block = block_of(&room, m, own, v, tau);
             reflect_by_block(&block, by_adjoint, n, block_at(c, j, 0), room.work);
@@ -174,6 +183,7 @@ outcome cpu_ormqr(const backend *self, const void *record) {
     if (call->side == LEFT)
         apply_q(call->m, call->n, call->k, v, call->tau, is_transposed(call->a), call->c);
     else
-        apply_q(call->n, call->m, call->k, applying(CONJUGATED, v), call->tau, !is_transposed(call->a), transposed(call->c));
+        apply_q(call->n, call->m, call->k, applying(CONJUGATED, v), call->tau, !is_transposed(call->a),
+                transposed(call->c));
     return (void)self, DONE;
 }

@@ -12,7 +12,9 @@ INLINE matrix laid_out_as(matrix model, index_t m, index_t n, scalar *data) {
 }
 
 /* A leading dimension of an odd number of cache lines: columns are aligned, and spread over the cache's sets. */
-INLINE index_t padded_ld(index_t rows) { return (divide_up(rows * SCALAR_BYTES, CACHE_LINE) | 1) * CACHE_LINE / SCALAR_BYTES; }
+INLINE index_t padded_ld(index_t rows) {
+    return (divide_up(rows * SCALAR_BYTES, CACHE_LINE) | 1) * CACHE_LINE / SCALAR_BYTES;
+}
 
 /* C = alpha A B + beta C. */
 INLINE void multiply(index_t m, index_t n, index_t k, scalar alpha, matrix a, matrix b, scalar beta, matrix c) {
@@ -38,8 +40,8 @@ INLINE void multiply_vector(index_t m, index_t n, scalar alpha, matrix a, vector
     if (is_transposed(a))
         SWAP(m, n);
     if (m > 0 && n > 0)
-        cpu_gemv(&cpu_backend, &(level2_call){m, n, a.stored == UPPER ? 0 : m - 1, a.stored == LOWER ? 0 : n - 1, a, x, y,
-                                              alpha, beta, .storage = FULL});
+        cpu_gemv(&cpu_backend, &(level2_call){m, n, a.stored == UPPER ? 0 : m - 1, a.stored == LOWER ? 0 : n - 1, a, x,
+                                              y, alpha, beta, .storage = FULL});
 }
 
 INLINE void add_multiple_of(index_t n, scalar alpha, const scalar *x, scalar *y) {

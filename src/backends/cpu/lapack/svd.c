@@ -16,7 +16,8 @@ typedef struct {
 } tall_problem;
 
 static tall_problem seen_tall(const svd_call *call) {
-    tall_problem tall = {call->m, call->n, call->a, call->u, transposed(call->vt), call->job_u, call->job_vt, .left_tau = NULL};
+    tall_problem tall = {call->m,     call->n,      call->a,         call->u, transposed(call->vt),
+                         call->job_u, call->job_vt, .left_tau = NULL};
     if (call->m < call->n) {
         SWAP(tall.m, tall.n);
         SWAP(tall.left, tall.right);
@@ -60,7 +61,8 @@ static void lay_out(tall_problem *p, svd_plan *plan, layout_cursor *memory) {
     plan->rows = plan->starts_with_qr ? n : p->m;
     plan->reduced = has_vectors ? general(CARVE(memory, scalar, padded_ld(plan->rows) * n), padded_ld(plan->rows))
                                 : general(p->a.data, p->a.ld);
-    p->left_tau = CARVE(memory, scalar, n), p->right_tau = CARVE(memory, scalar, n), plan->qr_tau = CARVE(memory, scalar, n);
+    p->left_tau = CARVE(memory, scalar, n), p->right_tau = CARVE(memory, scalar, n),
+    plan->qr_tau = CARVE(memory, scalar, n);
     p->bidiagonal.e = CARVE(memory, real, n);
     plan->vectors = (spectrum_vectors){p->left_job != NO_VECTORS ? CARVE(memory, real, ld * n) : NULL,
                                        p->right_job != NO_VECTORS ? CARVE(memory, real, ld * n) : NULL, ld,

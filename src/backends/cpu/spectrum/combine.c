@@ -33,11 +33,13 @@ static void multiply_task(void *context, index_t task, int worker) {
     const half_product *job = context;
     range roots = piece_of(job->equation->n, job->task_roots, task);
     real *panel = job->tree->panels + (index_t)(job->outer_worker + worker) * PANEL_LD * PANEL_DEPTH;
-    index_t depth = even_size(job->old.k, PANEL_DEPTH, 1), ld = round_up(length(roots), SECULAR_MULTIPLE) | SECULAR_MULTIPLE;
+    index_t depth = even_size(job->old.k, PANEL_DEPTH, 1),
+            ld = round_up(length(roots), SECULAR_MULTIPLE) | SECULAR_MULTIPLE;
     for (index_t l = 0; l < job->old.k; l += depth) {
         range depths = {l, min(job->old.k, l + depth)};
         job->tree->spectrum_set->fill_vectors(
-            job->equation, roots, &(secular_rows){job->entries + l, length(depths), ld, panel, job->is_left, IS_SINGLE});
+            job->equation, roots,
+            &(secular_rows){job->entries + l, length(depths), ld, panel, job->is_left, IS_SINGLE});
         multiply_packed(&job->old, depths, length(roots), 1, transposed(general(panel, ld)), l > 0,
                         block_at(job->half, 0, roots.first));
     }
@@ -65,8 +67,12 @@ static void combine_half(half_product *job, range node, index_t which) {
 }
 
 void combine_vectors(const tree *t, range node, const secular_equation *equation, int worker) {
-    half_product job = {t, equation, .old = {t->set, .data = t->packed + node.first * t->packed_ld},
-                        .kept = t->kept + node.first, .entries = t->merged + node.first, .outer_worker = worker};
+    half_product job = {t,
+                        equation,
+                        .old = {t->set, .data = t->packed + node.first * t->packed_ld},
+                        .kept = t->kept + node.first,
+                        .entries = t->merged + node.first,
+                        .outer_worker = worker};
     for (const basis *side = t->left.data ? &t->left : &t->right; side; side = job.is_left ? &t->right : NULL) {
         range rows = rows_of(t, side, node);
         index_t split = side->has_edges_only ? 1 : split_of(node);

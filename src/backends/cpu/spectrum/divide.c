@@ -8,7 +8,8 @@
 enum { LEAF_ORDER = 8, SMALL_VALUE_RATIO = 16 };
 
 INLINE range half_of(const tree *t, range node, bool is_second) {
-    return is_second ? (range){split_of(node), node.end} : (range){node.first, split_of(node) - t->matrix.is_bidiagonal};
+    return is_second ? (range){split_of(node), node.end}
+                     : (range){node.first, split_of(node) - t->matrix.is_bidiagonal};
 }
 
 /* Rotates the extra column of a bidiagonal leaf to zero, from the bottom up. */
@@ -182,8 +183,12 @@ index_t find_spectrum(condensed matrix, bool keeps_small_values, spectrum_vector
     rotated right = begin_with_identity(n, vectors.right, vectors.ld);
     for (index_t i = 0; i < n; i++)
         vectors.columns[i] = i;
-    tree t = {kernels(), spectrum_kernels(), matrix, {vectors.left, vectors.ld, false},
-              {vectors.right, vectors.right ? vectors.ld : 2, !vectors.right}, .width = width_for(n * (n + 200))};
+    tree t = {kernels(),
+              spectrum_kernels(),
+              matrix,
+              {vectors.left, vectors.ld, false},
+              {vectors.right, vectors.right ? vectors.ld : 2, !vectors.right},
+              .width = width_for(n * (n + 200))};
     if (n > LEAF_ORDER && suits_merging(matrix, keeps_small_values) &&
         divide_and_conquer(&t, keeps_small_values, vectors.columns))
         return t.unconverged;

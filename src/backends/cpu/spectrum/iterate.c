@@ -76,8 +76,8 @@ static void sweep_without_shift(chain block) {
 
 static void sweep_with_shift(chain block) {
     real upper = fabs(D(block.last - 1)), lower = fabs(D(block.last)), corner = E(block.last - 1);
-    real shift = 2 * upper *
-                 (lower / (rotation_of(upper + lower, corner).length + rotation_of(upper - lower, corner).length));
+    real shift =
+        2 * upper * (lower / (rotation_of(upper + lower, corner).length + rotation_of(upper - lower, corner).length));
     real lead = (fabs(D(0)) - shift) * (copysign((real)1, D(0)) + shift / D(0)), bulge = E(0);
     for (index_t k = 0; k < block.last; k++) {
         rotation right = rotation_of(lead, bulge);

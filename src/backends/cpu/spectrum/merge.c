@@ -134,16 +134,24 @@ void merge_halves(tree *t, range node, int worker) {
     index_t first = node.first, split = split_of(node), *merged = t->merged + first, *places = t->places + first;
     bool is_bidiagonal = t->matrix.is_bidiagonal;
     real *d = t->matrix.d;
-    merger m = {t, node, length(node), split - first, .values = t->left_scales + first, .z = t->right_scales + first,
-                .kept = t->kept + first, .dropped = t->dropped + first, .halves = t->halves + first,
-                .left = columns_of(t, &t->left, node), .right = columns_of(t, &t->right, node)};
+    merger m = {t,
+                node,
+                length(node),
+                split - first,
+                .values = t->left_scales + first,
+                .z = t->right_scales + first,
+                .kept = t->kept + first,
+                .dropped = t->dropped + first,
+                .halves = t->halves + first,
+                .left = columns_of(t, &t->left, node),
+                .right = columns_of(t, &t->right, node)};
     find_z(&m);
     merge_lists(d, t->ascending + first, m.split - is_bidiagonal, t->ascending + split, node.end - split, merged);
     deflate(&m, merged);
     choose_places(&m, places);
 
-    secular_equation equation = {m.kept_count,       is_bidiagonal,      IS_SINGLE ? 0x1p-26 : 0x1p-50,
-                                 t->poles + first,   t->z + first,       t->origins + first,
+    secular_equation equation = {m.kept_count,       is_bidiagonal,          IS_SINGLE ? 0x1p-26 : 0x1p-50,
+                                 t->poles + first,   t->z + first,           t->origins + first,
                                  t->offsets + first, t->left_scales + first, t->right_scales + first};
     for (index_t i = 0; i < m.kept_count; i++)
         equation.poles[i] = m.values[m.kept[i]], equation.z[i] = m.z[m.kept[i]];
