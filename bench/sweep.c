@@ -1,6 +1,6 @@
-/* Times every BLAS routine against another library, over precisions, flags, layouts and sizes.
+/* Times every routine that xblas owns against another library, over precisions, flags, layouts and sizes.
  *
- * usage: sweep PEER_LIBRARY [RATIO]
+ * usage: sweep PEER_LIBRARY [RATIO [blas|lapack]]
  *
  * Prints each case where the peer's time over ours is under RATIO (default 0.9), and each routine's mean and worst.
  * XBLAS_TEST_ONLY and XBLAS_TEST_PRECISIONS narrow it, and XBLAS_TEST_EFFORT scales the number of cases and their
@@ -33,16 +33,40 @@ static void make_repeatable(problem *call) {
             put(&call->s, i, 0, (double[]){-1, 0.6, -0.8, 0.8, 0.6}[i]);
 }
 
+static void ask_for_workspace(problem *call) {
+    call->work_sizes[0] = -1;
+    call->work_sizes[1] = -(takes(call->routine, "lrwork") && is_complex(call->precision));
+    call->work_sizes[2] = -takes(call->routine, "liwork");
+    argument_list *list = prepare_call(call);
+    make_call(list, dlsym(own_library, symbol_of(list)));
+    finish_call(list);
+}
+
+/* LAPACK overwrites its inputs, so the time includes copying them back. */
+static void restore_inputs(problem *call, const problem *original) {
+    for (int i = 0; i < 3; i++)
+        if (is_output(call, i) && array_number(call, i)->data)
+            memcpy(array_number(call, i)->data, array_number(original, i)->data, array_number(call, i)->bytes);
+}
+
 static double best_nanoseconds(problem call) {
+    bool overwrites = is_lapack(call.routine);
+    problem original = overwrites ? with_arrays(call) : (problem){0};
     call = with_arrays(call);
-    make_repeatable(&call);
+    if (takes(call.routine, "lwork"))
+        ask_for_workspace(&call);
+    if (!overwrites)
+        make_repeatable(&call);
     argument_list *list = prepare_call(&call);
     void *function = dlsym(own_library, symbol_of(list));
     double best = INFINITY;
     for (long repeats = 1, samples = 0; function && samples < SAMPLES;) {
         int64_t began = nanoseconds();
-        for (long i = 0; i < repeats; i++)
+        for (long i = 0; i < repeats; i++) {
+            if (overwrites)
+                restore_inputs(&call, &original);
             make_call(list, function);
+        }
         int64_t elapsed = nanoseconds() - began;
         best = fmin(best, (double)elapsed / (double)repeats);
         if (elapsed < SAMPLE_NANOSECONDS)
@@ -51,7 +75,7 @@ static double best_nanoseconds(problem call) {
             samples++;
     }
     finish_call(list);
-    release_arrays(&call);
+    release_arrays(&call), release_arrays(&original);
     return best;
 }
 
@@ -98,6 +122,8 @@ static void print_tally(const struct tally *done) {
 /* A case that seems to lose is timed again, since one disturbance is enough to make it seem so. */
 static void race(problem call) {
     call.wide = false, call.slack = 16;
+    if (is_lapack(call.routine))
+        call.interface = FORTRAN;
     call.alpha = takes(call.routine, "A") ? 1 : takes(call.routine, "rbeta") ? 0.6 : -1;
     call.beta = takes(call.routine, "A") ? (double)(call.seed % 2) : 0.8;
     call.incx = call.seed % 4 == 1 ? 2 : 1, call.incy = call.seed % 8 == 1 ? 3 : 1;
@@ -115,22 +141,27 @@ static void race(problem call) {
         return;
     count(&one, theirs / ours), count(&all, theirs / ours);
     if (theirs / ours < reported_ratio)
-        printf("  %.2f %s %s %c%c%c%c%c m=%ld n=%ld k=%ld band=%ld,%ld inc=%ld,%ld: %.0f ns\n", theirs / ours, one.name,
-               call.interface == BY_ROWS ? "rows" : "columns", call.side, call.uplo, call.trans, call.transb, call.diag,
-               call.m, call.n, call.k, call.kl, call.ku, call.incx, call.incy, ours);
+        printf("  %.2f %s %s %c%c%c%c%c job=%c%c%c m=%ld n=%ld k=%ld band=%ld,%ld inc=%ld,%ld: %.0f ns\n",
+               theirs / ours, one.name, call.interface == BY_ROWS ? "rows" : "columns", call.side, call.uplo,
+               call.trans, call.transb, call.diag, call.job, call.jobvt, call.range, call.m, call.n, call.k, call.kl,
+               call.ku, call.incx, call.incy, ours);
 }
 
 int main(int argc, char **argv) {
     if (argc < 2 || pipe(requests) || pipe(replies)) {
-        fputs("usage: sweep PEER_LIBRARY [RATIO]\n", stderr);
+        fputs("usage: sweep PEER_LIBRARY [RATIO [blas|lapack]]\n", stderr);
         return 2;
     }
     if (argc > 2)
         reported_ratio = strtod(argv[2], NULL);
-    if ((peer = fork()) == 0)
+    if ((peer = fork()) < 0) {
+        perror("fork");
+        return 1;
+    }
+    if (peer == 0)
         serve_as_peer(argv[1]);
     close(replies[1]);
-    sweep(blas_routines, 16, 1e8, race);
+    sweep(argc > 3 && strcmp(argv[3], "lapack") == 0 ? lapack_routines : blas_routines, 16, 1e8, race);
     print_tally(&one), print_tally(&all);
     kill(peer, SIGKILL);
     waitpid(peer, NULL, 0);

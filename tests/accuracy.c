@@ -38,5 +38,8 @@ int main(int argc, char **argv) {
     double budget = strcmp(argv[1], "reference") == 0 ? 1e6 : 5e7; /* it has no thresholds to cross */
     sweep(blas_routines, 48, budget, compare);
     sweep(lapack_routines, 48, budget / 2, compare);
+    testing("the host library");
+    check((xblas_set_host_library(NULL) == XBLAS_TOO_LATE) == (strcmp(argv[1], "openblas") == 0),
+          "it should have been opened for the openblas back end, and for no other");
     return summary();
 }

@@ -89,6 +89,7 @@ INLINE outcome try_on(const backend *chosen, precision p, operation op, const vo
     return run ? run(chosen, record) : DECLINED;
 }
 
-/* Runs a call on the best CPU back end that takes it, and returns that one. NULL if none does, which can only be
- * for a LAPACK routine that needs the host library. */
-const backend *run_on_cpu(precision p, operation op, const void *record);
+/* `cpu` has every slot and declines nothing, so it is what all else falls back on. */
+INLINE void run_on_cpu(precision p, operation op, const void *record) {
+    cpu_backend.slots[p][op](&cpu_backend, record);
+}

@@ -23,7 +23,7 @@ static void open_hot_path(precision p, operation op) {
     unsigned changes = settings_changes;
     backend_id forced = settings()->backend;
     route *way = &routes[p][op];
-    if (way->limit != 0 || settings()->profile || (forced != AUTO && forced != CPU) || !cpu_backend.slots[p][op])
+    if (way->limit != 0 || settings()->profile || (forced != AUTO && forced != CPU))
         return;
     way->direct = cpu_backend.slots[p][op];
     way->limit = forced == CPU ? UINT64_MAX : least_work_to_offload(op);
@@ -77,10 +77,10 @@ void dispatch_slowly(precision p, operation op, const void *record, uint64_t wor
     bool is_profiled = settings()->profile != NULL;
     stopwatch watch = is_profiled ? profile_begin() : (stopwatch){0};
     const backend *chosen = preferred_backend(p, op, record, work, caller);
-    if (!chosen || try_on(chosen, p, op, record) == DECLINED)
-        chosen = run_on_cpu(p, op, record);
-    if (!chosen)
-        stop_for_missing_host(routine);
+    if (!chosen || try_on(chosen, p, op, record) == DECLINED) {
+        chosen = &cpu_backend;
+        run_on_cpu(p, op, record);
+    }
     last_backend = chosen->id;
     if (is_profiled)
         profile_end(watch, routine, chosen->id);
