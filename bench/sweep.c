@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -81,6 +82,7 @@ static double best_nanoseconds(problem call) {
 
 /* Deep binding keeps the peer's inner calls to itself. */
 static void serve_as_peer(const char *path) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* it may be stopped when its parent fails */
     own_library = dlopen(path, RTLD_NOW | RTLD_DEEPBIND);
     if (!own_library)
         fprintf(stderr, "%s\n", dlerror());

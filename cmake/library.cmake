@@ -12,8 +12,8 @@ set(xblas_objects $<TARGET_OBJECTS:xblas_plain>)
 file(GLOB typed_sources CONFIGURE_DEPENDS
   src/backends/reference/*.c src/backends/cpu/*.c src/backends/cpu/lapack/*.c
   src/backends/openblas/*.c src/backends/offload/*.c)
-# The plain loops also serve strided vectors, where this handles both parts of a complex number at once.
-set_source_files_properties(src/backends/reference/level1.c PROPERTIES COMPILE_OPTIONS -ftree-slp-vectorize)
+# The plain loops also serve strided vectors. The first option handles both parts of a complex number at once.
+set_source_files_properties(src/backends/reference/level1.c PROPERTIES COMPILE_OPTIONS "-ftree-slp-vectorize;-funroll-loops")
 list(FILTER typed_sources EXCLUDE REGEX "/(tuning|offloader|plugin)\\.c$")
 xblas_per_precision(xblas_objects xblas_backends
   SOURCES ${typed_sources} src/dispatch/demand.c src/lapack/lapacke/wrapper.c DEFINE WIDE_INTEGERS=0)

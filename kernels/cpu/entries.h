@@ -26,6 +26,7 @@ void copy_block(index_t m, index_t n, const matrix *from, scalar *to, index_t ld
 void pack_panels(index_t m, index_t k, const matrix *from, scalar *to) PER_ISA(pack_panels);
 void multiply_block(const block_product *block) PER_ISA(multiply_block);
 void apply_triangle(const triangular_call *call, operation op) PER_ISA(apply_triangle);
+void apply_tiny_triangle(const triangular_call *call, operation op) PER_ISA(apply_tiny_triangle);
 
 void factor_lu_panel(const system_call *call) PER_ISA(factor_lu_panel);
 void solve_small(const system_call *call, scalar *b) PER_ISA(solve_small);

@@ -4,7 +4,13 @@
 
 #include "backends/calls.h"
 
-enum { MAX_TRIANGLE = 128, MAX_LU_PANEL = 16, MAX_SMALL_LU = 32 / PARTS, MAX_QR_PANEL = 8 / PARTS };
+enum {
+    MAX_TRIANGLE = 128,
+    MAX_TINY_TRIANGLE = 4,
+    MAX_LU_PANEL = 16,
+    MAX_SMALL_LU = 32 / PARTS,
+    MAX_QR_PANEL = 8 / PARTS
+};
 
 /* C = alpha A B + beta C for operands that fit the caches. A's rows are adjacent, and come in panels of tile_rows. */
 typedef struct {
@@ -64,8 +70,9 @@ typedef struct {
     void (*copy_block)(index_t m, index_t n, const matrix *from, scalar *to, index_t ld);
     void (*pack_panels)(index_t m, index_t k, const matrix *from, scalar *to);
     void (*multiply_block)(const block_product *);
-    /* trmm and trsm of an order up to MAX_TRIANGLE. */
+    /* trmm and trsm of an order up to MAX_TRIANGLE, and up to MAX_TINY_TRIANGLE. */
     void (*apply_triangle)(const triangular_call *, operation op);
+    void (*apply_tiny_triangle)(const triangular_call *, operation op);
 
     /* getrf for up to MAX_LU_PANEL columns. */
     void (*factor_lu_panel)(const system_call *);

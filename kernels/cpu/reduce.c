@@ -113,8 +113,13 @@ real magnitude(index_t n, const scalar *x) {
 typedef double wide_vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef real narrow_vec __attribute__((vector_size(VECTOR_BYTES / 8 * sizeof(real)), aligned(1), may_alias));
 
+/* GCC would convert each half on its own. */
 INLINE wide_vec load_widened(const scalar *from) {
+#if IS_SINGLE && defined(X86_PREFIX)
+    return JOIN(X86_PREFIX, cvtps_pd)(*(const narrow_vec *)from);
+#else
     return __builtin_convertvector(*(const narrow_vec *)from, wide_vec);
+#endif
 }
 
 /* Only called for real numbers in single precision, whose products are exact in double. */

@@ -24,6 +24,7 @@ const kernel_set JOIN(ISA, _kernels) = {
     .pack_panels = pack_panels,
     .multiply_block = multiply_block,
     .apply_triangle = apply_triangle,
+    .apply_tiny_triangle = apply_tiny_triangle,
     .factor_lu_panel = factor_lu_panel,
     .solve_small = solve_small,
     .factor_cholesky = factor_cholesky,

@@ -239,6 +239,12 @@ void parallel_for(int width, index_t count, pool_task *task, void *context) {
     fpu_raise(raised); /* last, because a trap's handler may never return */
 }
 
+bool work_alone(bool wanted) {
+    bool before = inside_loop;
+    inside_loop = wanted;
+    return before;
+}
+
 int pool_width(void) { return inside_loop ? 1 : (int)min(settings()->threads, host_thread_limit()); }
 
 /* A lone short call is not worth a system call, but a run of them is. */

@@ -10,6 +10,9 @@ typedef void pool_task(void *context, index_t chunk, int worker);
  * chunks each time, which keeps its cache warm. While the pool is taken, other loops run on their callers alone. */
 void parallel_for(int width, index_t count, pool_task *task, void *context);
 
+/* While this is on, the calling thread's loops run on it alone. Returns the earlier setting, to be restored. */
+bool work_alone(bool wanted);
+
 /* How many threads a loop could have now. */
 int pool_width(void);
 

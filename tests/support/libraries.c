@@ -38,7 +38,7 @@ static void *open_in(Lmid_t space, const char *file) {
 static void open_oracle(void) {
     static const char *const files[] = {"libblas.so.3", "liblapack.so.3", "libtmglib.so.3", "liblapacke.so.3"};
     char program[PATH_MAX] = "", handlers[PATH_MAX + 32];
-    snprintf(handlers, sizeof handlers, "%s/liboracle_handlers.so",
+    snprintf(handlers, sizeof handlers, "%s/../tests/liboracle_handlers.so",
              dirname(need(realpath("/proc/self/exe", program), "this program")));
     Lmid_t space;
     oracle_files[0] = need(dlmopen(LM_ID_NEWLM, handlers, RTLD_NOW), handlers);

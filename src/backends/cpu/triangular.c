@@ -3,7 +3,7 @@
 #include "runtime/pool.h"
 #include "runtime/scratch.h"
 
-enum { SPLIT_MULTIPLE = 24, COPY_FROM_SIDES = 48, SIDES_PER_TASK = 96, VECTOR_ORDER = 256 };
+enum { SPLIT_MULTIPLE = 24, COPY_FROM_SIDES = 48, SIDES_PER_TASK = 96, VECTOR_ORDER = 256, FEW_SIDES = 8 };
 
 static void multiply_on(const backend *level3, product_call step) { run_step(level3, OP_GEMM, &step); }
 
@@ -79,12 +79,20 @@ static void apply_to_vector(operation op, const triangular_call *call) {
     (op == OP_TRSM ? cpu_trsv : cpu_trmv)(&cpu_backend, &step);
 }
 
+/* Vectors pay from a few right-hand sides on, unless those must be transposed for less arithmetic than that costs. */
+INLINE bool is_tiny(const triangular_call *call, index_t order, index_t sides) {
+    return order <= MAX_TINY_TRIANGLE &&
+           (sides <= FEW_SIDES || (call->side == LEFT && order * PARTS <= MAX_TINY_TRIANGLE));
+}
+
 INLINE outcome apply(operation op, const triangular_call *call) {
     index_t order = triangle_order(call), sides = side_count(call);
     if (order > (sides == 1 ? VECTOR_ORDER : MAX_TRIANGLE))
         split_triangular(&cpu_backend, op, call);
     else if (sides == 1)
         apply_to_vector(op, call);
+    else if (is_tiny(call, order, sides))
+        kernels()->apply_tiny_triangle(call, op);
     else if (order * order * sides > (index_t)32 * 32 * 32)
         apply_leaf(op, call, order, sides);
     else

@@ -2,6 +2,8 @@
 #include "backends/cpu/cpu.h"
 #include "runtime/pool.h"
 
+#include <string.h>
+
 enum { SHORT_BYTES = 32 * KIB, CHUNK_BYTES = 256 * KIB };
 
 /* Vectors that overlap, other than exactly, get netlib's result only from a loop in netlib's order. */
@@ -33,6 +35,30 @@ INLINE outcome run_kernel(operation op, const void *record) {
     return DONE;
 }
 
+/* Loading a few elements before storing any keeps a load from waiting on a store that only seems to overlap it. */
+static void copy_apart(const update_call *call) {
+    enum { AT_ONCE = 4 };
+    const update_call own = *call;
+    index_t i = 0;
+    for (; i + AT_ONCE <= own.n; i += AT_ONCE) {
+        char held[AT_ONCE][sizeof(scalar)];
+        for (int k = 0; k < AT_ONCE; k++)
+            memcpy(held[k], item(own.x, i + k), sizeof(scalar));
+        for (int k = 0; k < AT_ONCE; k++)
+            memcpy(item(own.y, i + k), held[k], sizeof(scalar));
+    }
+    for (; i < own.n; i++)
+        *item(own.y, i) = *item(own.x, i);
+}
+
+static NOINLINE outcome run_strided(operation op, const void *record) {
+    const update_call *call = record;
+    if (op != OP_COPY || !can_be_split(call->n, call->x, call->y))
+        return run_plainly(op, record);
+    copy_apart(call);
+    return DONE;
+}
+
 /* Both records start with n, x and y, which may therefore be reached through either. */
 typedef union {
     update_call update;
@@ -55,7 +81,7 @@ static void update_chunk(void *context, index_t chunk, int worker) {
     if (suits_kernel(head->n, head->x, head->y))
         run_kernel(job->op, &part);
     else
-        run_plainly(job->op, &part);
+        run_strided(job->op, &part);
 }
 
 static NOINLINE outcome update_long(operation op, const void *record) {
@@ -68,7 +94,7 @@ static NOINLINE outcome update_long(operation op, const void *record) {
     index_t passes = head->x.inc != 1 || head->y.inc != 1 ? 6 : op == OP_SCAL || op == OP_REAL_SCAL ? 1 : 2;
     int width = can_be_split(head->n, head->x, head->y) ? width_for(streaming_nanoseconds(passes * head->n) / 2) : 1;
     if (width == 1 && !suits_kernel(head->n, head->x, head->y))
-        return run_plainly(op, record);
+        return run_strided(op, record);
     index_t chunks = width == 1 ? 1 : round_up(divide_up(head->n * SCALAR_BYTES, CHUNK_BYTES), width);
     job.chunk_length = round_up(divide_up(head->n, chunks), CACHE_LINE);
     parallel_for(width, divide_up(head->n, job.chunk_length), update_chunk, &job);
@@ -79,7 +105,7 @@ INLINE outcome update(operation op, const void *record, index_t n, vector x, vec
     if (UNLIKELY(n > SHORT_BYTES / SCALAR_BYTES))
         return update_long(op, record);
     if (UNLIKELY(!suits_kernel(n, x, y)))
-        return run_plainly(op, record);
+        return run_strided(op, record);
     return run_kernel(op, record);
 }
 

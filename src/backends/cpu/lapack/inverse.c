@@ -3,12 +3,12 @@
 #include "runtime/pool.h"
 #include "runtime/scratch.h"
 
-enum { LEAF_ORDER = 8, MOST_COLUMNS = 192, EXCHANGE_ROWS = 256 };
+enum { LEAF_ORDER = 8, PLAIN_ORDER = 12 / PARTS, MOST_COLUMNS = 192, EXCHANGE_ROWS = 256 };
 
 /* Each step multiplies by a part that is already inverted or divides by one that is not, in the order that keeps
  * inv(U) U - I small (Du Croz and Higham, 1992). */
 static void invert_upper(index_t n, matrix u) {
-    if (n > LEAF_ORDER) {
+    if (n > max(LEAF_ORDER, PLAIN_ORDER)) {
         index_t half = round_up(n / 2, LEAF_ORDER);
         matrix corner = block_at(u, 0, half), late = block_at(u, half, half);
         invert_upper(half, u);
@@ -23,34 +23,29 @@ static void invert_upper(index_t n, matrix u) {
         for (index_t i = 0; i < j; i++) {
             scalar sum = 0;
             for (index_t l = i; l < j; l++)
-                sum += *at(u, i, l) * column[l];
+                sum += u.data[i + l * u.ld] * column[l];
             column[i] = -sum * column[j];
         }
     }
 }
 
-static void exchange_columns(void *context, index_t task, int worker) {
-    (void)worker;
-    const system_call *call = context;
-    range rows = piece_of(call->n, EXCHANGE_ROWS, task);
-    for (index_t j = call->n - 2; j >= 0; j--) {
-        index_t other = get_index(call->pivots, j) - 1;
-        if (other != j)
-            kernels()->swap(&(update_call){length(rows), adjacent(at(call->a, rows.first, j)),
-                                           .y = adjacent(at(call->a, rows.first, other))});
+static void solve_for_inverse_plainly(index_t n, matrix a) {
+    for (index_t j = n - 2; j >= 0; j--) {
+        scalar lower[PLAIN_ORDER];
+        for (index_t l = j + 1; l < n; l++)
+            lower[l] = a.data[l + j * a.ld];
+        for (index_t i = 0; i < n; i++) {
+            scalar sum = i <= j ? a.data[i + j * a.ld] : 0;
+            for (index_t l = j + 1; l < n; l++)
+                sum -= a.data[i + l * a.ld] * lower[l];
+            a.data[i + j * a.ld] = sum;
+        }
     }
 }
 
-outcome cpu_getri(const backend *self, const void *record) {
-    (void)self;
-    const system_call *call = record;
+static void solve_for_inverse(const system_call *call) {
     index_t n = call->n;
     matrix a = call->a;
-    for (index_t j = 0; j < n; j++)
-        if (*at(a, j, j) == 0)
-            return *call->info = j + 1, DONE;
-    invert_upper(n, shaped(TRIANGULAR, UPPER, a));
-
     index_t width = min(n, MOST_COLUMNS);
     scalar *memory = scratch_take(n * width * SCALAR_BYTES);
     matrix lower = general(memory ? memory : call->work.scalars, n);
@@ -67,6 +62,33 @@ outcome cpu_getri(const backend *self, const void *record) {
                      columns);
     }
     scratch_release(memory);
+}
+
+static void exchange_columns(void *context, index_t task, int worker) {
+    (void)worker;
+    const system_call *call = context;
+    range rows = piece_of(call->n, EXCHANGE_ROWS, task);
+    for (index_t j = call->n - 2; j >= 0; j--) {
+        index_t other = get_index(call->pivots, j) - 1;
+        if (other != j && call->n <= PLAIN_ORDER)
+            for (index_t i = 0; i < call->n; i++)
+                SWAP(*at(call->a, i, j), *at(call->a, i, other));
+        else if (other != j)
+            kernels()->swap(&(update_call){length(rows), adjacent(at(call->a, rows.first, j)),
+                                           .y = adjacent(at(call->a, rows.first, other))});
+    }
+}
+
+outcome cpu_getri(const backend *self, const void *record) {
+    (void)self;
+    const system_call *call = record;
+    index_t n = call->n;
+    matrix a = call->a;
+    for (index_t j = 0; j < n; j++)
+        if (*at(a, j, j) == 0)
+            return *call->info = j + 1, DONE;
+    invert_upper(n, shaped(TRIANGULAR, UPPER, a));
+    n <= PLAIN_ORDER ? solve_for_inverse_plainly(n, a) : solve_for_inverse(call);
     parallel_for(width_for(streaming_nanoseconds(4 * n * n)), divide_up(n, EXCHANGE_ROWS), exchange_columns,
                  (void *)call);
     return DONE;

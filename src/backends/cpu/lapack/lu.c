@@ -8,6 +8,7 @@ enum {
     EXCHANGE_COLUMNS = 16,
     NEAR_LD = 400, /* a matrix with shorter columns is in the cache */
     LOOK_AHEAD_FROM = 160,
+    ALONE_NANOSECONDS = 70000,
     NARROW_PANEL = 256, /* the steps inside a narrower one are too small for a device */
 };
 
@@ -79,6 +80,8 @@ void continue_getrf(const backend *level3, const system_call *call, index_t done
 static void factor_recursively(const backend *level3, const system_call *call) {
     system_call left = *call;
     left.n = min(call->m, call->n > MAX_LU_PANEL ? round_up(call->n / 2, MAX_LU_PANEL / 2) : call->n / 2);
+    if (call->m < min(call->n, MAX_LU_PANEL))
+        left.n = call->m;
     run_step(for_panel(level3, left.n), OP_GETRF, &left);
     continue_getrf(level3, call, left.n);
 }
@@ -132,16 +135,29 @@ static bool factor_with_look_ahead(const system_call *call) {
     return true;
 }
 
-/* A tall matrix has too few columns to share out, and its recursion shares the rows of each product. */
+/* The steps of a short factorization would pass the matrix from cache to cache more often than their sharing repays.
+ * A tall matrix has too few columns to share out, and its recursion shares the rows of each product. */
+static void factor_on_cpu(const system_call *call) {
+    index_t m = call->m, n = call->n, rank = min(m, n);
+    if (arithmetic_nanoseconds(m * n * rank / 3) < ALONE_NANOSECONDS && rank < LOOK_AHEAD_FROM) {
+        bool before = work_alone(true);
+        factor_recursively(&cpu_backend, call);
+        work_alone(before);
+    } else if (rank < LOOK_AHEAD_FROM || m > 4 * n || !factor_with_look_ahead(call)) {
+        factor_recursively(&cpu_backend, call);
+    }
+}
+
 outcome blocked_getrf(const backend *self, const void *record) {
     const system_call *call = record;
     bool is_cpu = self == &cpu_backend;
     if (is_cpu && call->m == call->n && call->n <= MAX_SMALL_LU)
         kernels()->solve_small(call, NULL);
-    else if (call->n <= (is_cpu ? MAX_LU_PANEL : 1))
+    else if (call->n <= (is_cpu ? min(call->m, MAX_LU_PANEL) : 1))
         kernels()->factor_lu_panel(call);
-    else if (!(is_cpu && min(call->m, call->n) >= LOOK_AHEAD_FROM && call->m <= 4 * call->n &&
-               factor_with_look_ahead(call)))
+    else if (is_cpu)
+        factor_on_cpu(call);
+    else
         factor_recursively(self, call);
     return DONE;
 }

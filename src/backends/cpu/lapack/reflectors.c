@@ -3,6 +3,8 @@
 
 #include "runtime/scratch.h"
 
+enum { SHORT_COLUMN = 12 / PARTS };
+
 static real norm_of(index_t n, vector x) {
     reduction result = {.norm = 0};
     if (n > 0)
@@ -26,7 +28,27 @@ scalar make_reflector(index_t n, vector x) {
     return (beta - alpha) / beta;
 }
 
+/* Columns this short are done before level 2 has been called. */
+static void reflect_short_columns(index_t m, index_t n, matrix v, scalar tau, matrix c) {
+    scalar u[SHORT_COLUMN];
+    for (index_t i = 1; i < m; i++)
+        u[i] = conjugate_if(is_conjugated(v), *at(v, i, 0));
+    for (index_t j = 0; j < n; j++) {
+        vector column = column_of(c, j);
+        scalar weight = *column.data;
+        for (index_t i = 1; i < m; i++)
+            weight += conjugate(u[i]) * *item(column, i);
+        *column.data -= weight *= tau;
+        for (index_t i = 1; i < m; i++)
+            *item(column, i) -= weight * u[i];
+    }
+}
+
 void reflect_once(index_t m, index_t n, matrix v, scalar tau, matrix c) {
+    if (m <= SHORT_COLUMN && m * n <= SHORT_COLUMN * SHORT_COLUMN && tau != 0) {
+        reflect_short_columns(m, n, v, tau, c);
+        return;
+    }
     enum { COLUMNS_AT_ONCE = 64 };
     bool is_conjugate = is_conjugated(v);
     vector tail = tail_of(column_of(v, 0), 1);
@@ -91,7 +113,11 @@ void reflect_by_block(const block_reflector *block, bool by_adjoint, index_t n, 
 /* A wider block makes fewer passes over C, and costs more in S and in the zeros of its top. */
 index_t block_width(index_t m, index_t n) {
     index_t size = min(m, 2 * n);
-    return size <= 4 ? 1 : size < 48 ? 8 : size < 300 ? 24 : size < 1200 ? 48 : 96;
+    return size <= 4 || (m <= SHORT_COLUMN && n <= SHORT_COLUMN) ? 1
+           : size < 48                                           ? 8
+           : size < 300                                          ? 24
+           : size < 1200                                         ? 48
+                                                                 : 96;
 }
 
 typedef struct {
