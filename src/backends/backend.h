@@ -49,6 +49,8 @@ typedef enum {
     OP_POTRF,
     OP_POTRS,
     OP_POSV,
+    /* condition_call */
+    OP_GECON,
     /* qr_call */
     OP_GEQRF,
     OP_ORGQR,

@@ -145,6 +145,14 @@ typedef struct {
 /* Cholesky's factor as the lower triangular L, whichever triangle holds it. */
 INLINE matrix lower_factor(matrix a) { return shaped(TRIANGULAR, a.stored, a.stored == LOWER ? a : adjoint(a)); }
 
+/* 1 / (norm |inv(A)|) in the 1-norm, from the LU factors in `a`. For the infinity norm `a` is the adjoint. */
+typedef struct {
+    index_t n;
+    matrix a;
+    real norm, *reciprocal;
+    workspace work;
+} condition_call;
+
 /* geqrf turns the m by n A into R and k reflectors. orgqr turns k reflectors into n columns of Q. */
 typedef struct {
     index_t m, n, k;

@@ -32,8 +32,6 @@ forward LAPACKE_cgebal
 forward LAPACKE_cgebal_work
 forward LAPACKE_cgebrd
 forward LAPACKE_cgebrd_work
-forward LAPACKE_cgecon
-forward LAPACKE_cgecon_work
 forward LAPACKE_cgedmd
 forward LAPACKE_cgedmd_work
 forward LAPACKE_cgedmdq
@@ -682,8 +680,6 @@ forward LAPACKE_dgebal
 forward LAPACKE_dgebal_work
 forward LAPACKE_dgebrd
 forward LAPACKE_dgebrd_work
-forward LAPACKE_dgecon
-forward LAPACKE_dgecon_work
 forward LAPACKE_dgedmd
 forward LAPACKE_dgedmd_work
 forward LAPACKE_dgedmdq
@@ -1279,8 +1275,6 @@ forward LAPACKE_sgebal
 forward LAPACKE_sgebal_work
 forward LAPACKE_sgebrd
 forward LAPACKE_sgebrd_work
-forward LAPACKE_sgecon
-forward LAPACKE_sgecon_work
 forward LAPACKE_sgedmd
 forward LAPACKE_sgedmd_work
 forward LAPACKE_sgedmdq
@@ -1869,8 +1863,6 @@ forward LAPACKE_zgebal
 forward LAPACKE_zgebal_work
 forward LAPACKE_zgebrd
 forward LAPACKE_zgebrd_work
-forward LAPACKE_zgecon
-forward LAPACKE_zgecon_work
 forward LAPACKE_zgedmd
 forward LAPACKE_zgedmd_work
 forward LAPACKE_zgedmdq
@@ -2498,7 +2490,6 @@ forward cgebak_
 forward cgebal_
 forward cgebd2_
 forward cgebrd_
-forward cgecon_
 forward cgedmd_
 forward cgedmdq_
 forward cgeequ_
@@ -2970,7 +2961,6 @@ forward dgebak_
 forward dgebal_
 forward dgebd2_
 forward dgebrd_
-forward dgecon_
 forward dgedmd_
 forward dgedmdq_
 forward dgeequ_
@@ -3482,7 +3472,6 @@ forward sgebak_
 forward sgebal_
 forward sgebd2_
 forward sgebrd_
-forward sgecon_
 forward sgedmd_
 forward sgedmdq_
 forward sgeequ_
@@ -3963,7 +3952,6 @@ forward zgebak_
 forward zgebal_
 forward zgebd2_
 forward zgebrd_
-forward zgecon_
 forward zgedmd_
 forward zgedmdq_
 forward zgeequ_

@@ -18,6 +18,9 @@ EXPORT void FORTRAN(gesv)(const blas_int *n, const blas_int *nrhs, scalar *a, co
 EXPORT void FORTRAN(getri)(const blas_int *n, scalar *a, const blas_int *lda, const blas_int *ipiv, scalar *work,
                            const blas_int *lwork, blas_int *info);
 
+EXPORT void FORTRAN(gecon)(const char *norm, const blas_int *n, const scalar *a, const blas_int *lda, const real *anorm,
+                           real *rcond, scalar *work, REAL_OR_COMPLEX(blas_int, real) * spare, blas_int *info);
+
 EXPORT void FORTRAN(potrf)(const char *uplo, const blas_int *n, scalar *a, const blas_int *lda, blas_int *info);
 EXPORT void FORTRAN(potrs)(const char *uplo, const blas_int *n, const blas_int *nrhs, const scalar *a,
                            const blas_int *lda, scalar *b, const blas_int *ldb, blas_int *info);

@@ -1,5 +1,5 @@
 /* Exports sgetrf_ dgetrf_ cgetrf_ zgetrf_ sgetrs_ dgetrs_ cgetrs_ zgetrs_ sgesv_ dgesv_ cgesv_ zgesv_
- * sgetri_ dgetri_ cgetri_ zgetri_ */
+ * sgetri_ dgetri_ cgetri_ zgetri_ sgecon_ dgecon_ cgecon_ zgecon_ */
 #include "lapack/lapack.h"
 
 INLINE void run(operation op, lapack_origin from, system_call *call, uint64_t work) {
@@ -63,4 +63,23 @@ void FORTRAN(getri)(const blas_int *n, scalar *a, const blas_int *lda, const bla
                            .work = {work, .scalar_count = *lwork}},
             volume(*n, *n, *n));
     *work = size_answer(*n, (index_t)*n * WORK_BLOCK);
+}
+
+void FORTRAN(gecon)(const char *norm, const blas_int *n, const scalar *a, const blas_int *lda, const real *anorm,
+                    real *rcond, scalar *work, REAL_OR_COMPLEX(blas_int, real) * spare, blas_int *info) {
+    lapack_origin from = begin(NAME(gecon), info);
+    bool by_rows = upper_case(*norm) == 'I';
+    if (rejects(from, 1, !by_rows && upper_case(*norm) != 'O' && *norm != '1') || rejects(from, 2, *n < 0) ||
+        rejects(from, 4, too_short(*lda, *n)) || rejects(from, 5, isless(*anorm, 0)))
+        return;
+    if (*n == 0 || *anorm == 0 || !isfinite(*anorm)) {
+        *rcond = *n == 0 ? 1 : isnan(*anorm) ? NAN : 0;
+        return;
+    }
+    condition_call call = {*n,
+                           operand(by_rows ? TRANSPOSE_FOR_C : AS_STORED, a, *lda),
+                           *anorm,
+                           rcond,
+                           {work, REAL_OR_COMPLEX(.integers = indices_at(spare), .reals = spare)}};
+    dispatch(OP_GECON, from.routine, &call, volume(*n, *n, 1));
 }

@@ -76,6 +76,26 @@ static void make_factored(problem *call) {
     release_arrays(&factored);
 }
 
+static void condition(problem *call) {
+    call->A = general(call, call->n, call->n), call->s = vector_of(real_precision(call->precision), 1, 1);
+    call->vl = -1, call->vu = call->seed % 3 ? 3 : 0x1p-20; /* the norm, which gecon takes on trust */
+}
+
+static void make_lu(problem *call) {
+    for (long j = 0; j < call->n; j++)
+        put(&call->A, j, j, get(&call->A, j, j) + 2);
+    problem factored = oracle_on_a(call, "getrf", call->n, call->n);
+    write_all(&call->A, read_all(&factored.A));
+    release_arrays(&factored);
+}
+
+/* The estimate is itself the condition number that bounds its error. */
+static void judge_condition(const problem *input, const problem *got, const problem *want) {
+    double ours = creal(get(&got->s, 0, 0)), theirs = creal(get(&want->s, 0, 0));
+    if (agrees_on_success(got, want))
+        expect_small(got, "error of the estimate", fabs(ours - theirs), fmax(theirs, 1 / input->vu));
+}
+
 static void judge_lu(const problem *input, const problem *got) {
     dense a = read_all(&input->A);
     long rank = rank_of(got);
@@ -270,6 +290,7 @@ const routine lapack_routines[] = {
     {"?getrs", "?getrs", "trans n k A p B info", "B", "RCHVB", linear_system, make_factored, judge_system},
     {"?gesv", "?gesv", "n k A p B info", "ApB", "RCHVB", linear_system, make_regular, judge_system},
     {"?getri", "?getri", "n A p " WORK " info", "A", "CHV", linear_system, make_factored, judge_system},
+    {"?gecon", "?gecon", "norm n A vu s work spare info", "s", "CH", condition, make_lu, judge_condition},
     {"?potrf", "?potrf", "uplo n A info", "A", "RCHV", linear_system, make_definite, judge_system},
     {"?potrs", "?potrs", "uplo n k A B info", "B", "RCHVB", linear_system, make_factored, judge_system},
     {"?posv", "?posv", "uplo n k A B info", "AB", "RCHV", linear_system, make_definite, judge_system},

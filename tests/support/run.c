@@ -75,6 +75,8 @@ static bool push_lapack_argument(argument_list *list, const char *word) {
     problem *call = list->call;
     bool is_fortran = call->interface == FORTRAN;
     int space = IS("work") || IS("lwork") ? 0 : IS("rwork") || IS("lrwork") ? 1 : IS("iwork") || IS("liwork") ? 2 : -1;
+    if (IS("spare")) /* gecon's, which is integer in real code */
+        space = is_complex(call->precision) ? 1 : 2;
     if (space >= 0 && (!is_fortran || (space == 1 && !is_complex(call->precision))))
         return true;
     if (space >= 0)
@@ -89,6 +91,8 @@ static bool push_lapack_argument(argument_list *list, const char *word) {
         push_number(list, real_precision(call->precision), IS("vl") ? call->vl : IS("vu") ? call->vu : 0);
     else if (IS("job") || IS("jobvt") || IS("range"))
         push_flag(list, (char)(IS("job") ? call->job : IS("jobvt") ? call->jobvt : call->range), "", 0);
+    else if (IS("norm"))
+        push_flag(list, (char)(call->job == 'X' ? 'X' : call->side == 'L' ? 'O' : 'I'), "", 0);
     else if (IS("s") || IS("p") || IS("tau"))
         push(list, IS("s") ? call->s.data : IS("p") ? call->p.data : call->x.data);
     else
@@ -168,6 +172,8 @@ static void allocate_workspaces(argument_list *list) {
                      : is_gesdd                     ? small * most(5 * small + 7, 2 * large + 2 * small + 1)
                                                     : 5 * small,
                      is_gesdd ? 8 * small : call->work_sizes[2]};
+    if (takes(call->routine, "spare"))
+        sizes[0] = (is_complex(call->precision) ? 2 : 4) * small, sizes[2] = small;
     for (int i = 0; i < 3; i++) {
         list->work[i] = vector_of((char)(i == 0   ? call->precision
                                          : i == 1 ? real_precision(call->precision)

@@ -51,9 +51,9 @@ slot cpu_product PER_PRECISION(cpu_product), cpu_syr2k PER_PRECISION(cpu_syr2k),
     cpu_gemm_batch PER_PRECISION(cpu_gemm_batch), cpu_trmm PER_PRECISION(cpu_trmm), cpu_trsm PER_PRECISION(cpu_trsm),
     cpu_omatcopy PER_PRECISION(cpu_omatcopy), cpu_imatcopy PER_PRECISION(cpu_imatcopy);
 
-slot cpu_getri PER_PRECISION(cpu_getri), cpu_geqrf PER_PRECISION(cpu_geqrf), cpu_orgqr PER_PRECISION(cpu_orgqr),
-    cpu_ormqr PER_PRECISION(cpu_ormqr), cpu_gesvd PER_PRECISION(cpu_gesvd), cpu_gesdd PER_PRECISION(cpu_gesdd),
-    cpu_eigen PER_PRECISION(cpu_eigen);
+slot cpu_getri PER_PRECISION(cpu_getri), cpu_gecon PER_PRECISION(cpu_gecon), cpu_geqrf PER_PRECISION(cpu_geqrf),
+    cpu_orgqr PER_PRECISION(cpu_orgqr), cpu_ormqr PER_PRECISION(cpu_ormqr), cpu_gesvd PER_PRECISION(cpu_gesvd),
+    cpu_gesdd PER_PRECISION(cpu_gesdd), cpu_eigen PER_PRECISION(cpu_eigen);
 
 /* These run their level-3 steps on `self`, so they also serve a device that lacks the routine or the memory. */
 slot blocked_getrf PER_PRECISION(blocked_getrf), blocked_getrs PER_PRECISION(blocked_getrs),

@@ -39,6 +39,7 @@ slot_table cpu_slots = {
     [OP_POTRS] = blocked_potrs,
     [OP_POSV] = blocked_posv,
     [OP_GETRI] = cpu_getri,
+    [OP_GECON] = cpu_gecon,
     [OP_GEQRF] = cpu_geqrf,
     [OP_ORGQR] = cpu_orgqr,
     [OP_ORMQR] = cpu_ormqr,

@@ -54,7 +54,8 @@ slot host_gemm PER_PRECISION(host_gemm), host_symm PER_PRECISION(host_symm), hos
     host_syr2k PER_PRECISION(host_syr2k), host_trmm PER_PRECISION(host_trmm), host_trsm PER_PRECISION(host_trsm);
 
 slot host_getrf PER_PRECISION(host_getrf), host_getrs PER_PRECISION(host_getrs), host_gesv PER_PRECISION(host_gesv),
-    host_getri PER_PRECISION(host_getri), host_potrf PER_PRECISION(host_potrf), host_potrs PER_PRECISION(host_potrs),
-    host_posv PER_PRECISION(host_posv), host_geqrf PER_PRECISION(host_geqrf), host_orgqr PER_PRECISION(host_orgqr),
-    host_ormqr PER_PRECISION(host_ormqr), host_gesvd PER_PRECISION(host_gesvd), host_gesdd PER_PRECISION(host_gesdd),
-    host_syev PER_PRECISION(host_syev), host_syevd PER_PRECISION(host_syevd), host_syevr PER_PRECISION(host_syevr);
+    host_getri PER_PRECISION(host_getri), host_gecon PER_PRECISION(host_gecon), host_potrf PER_PRECISION(host_potrf),
+    host_potrs PER_PRECISION(host_potrs), host_posv PER_PRECISION(host_posv), host_geqrf PER_PRECISION(host_geqrf),
+    host_orgqr PER_PRECISION(host_orgqr), host_ormqr PER_PRECISION(host_ormqr), host_gesvd PER_PRECISION(host_gesvd),
+    host_gesdd PER_PRECISION(host_gesdd), host_syev PER_PRECISION(host_syev), host_syevd PER_PRECISION(host_syevd),
+    host_syevr PER_PRECISION(host_syevr);

@@ -66,6 +66,16 @@ outcome host_gesv(const backend *self, const void *record) {
     return finish(call->info, info);
 }
 
+outcome host_gecon(const backend *self, const void *record) {
+    const condition_call *call = record;
+    fortran_routine *gecon = HOST(gecon);
+    if (!gecon || !FIT(4 * call->n, call->a.ld))
+        return DECLINED;
+    gecon(is_transposed(call->a) ? "I" : "O", INT(call->n), MATRIX(call->a), &call->norm, call->reciprocal,
+          call->work.scalars, REAL_OR_COMPLEX(call->work.integers.data, call->work.reals), INT(0), FLAG);
+    return (void)self, DONE;
+}
+
 outcome host_potrf(const backend *self, const void *record) {
     const system_call *call = record;
     fortran_routine *potrf = HOST(potrf);

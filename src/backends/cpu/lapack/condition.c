@@ -1,0 +1,100 @@
+/* gecon, by Hager's and Higham's estimator of the 1-norm of an inverse.
+ *
+ * Netlib solves column by column and guards each against overflow. Here the right-hand sides are scaled to A, so a
+ * solution overflows only if the condition number does, and the solves can be ordinary ones. */
+#include "backends/cpu/lapack/steps.h"
+
+#include <fenv.h>
+
+enum { MOST_ROUNDS = 4 };
+
+typedef struct {
+    index_t n;
+    matrix factors;
+    real unit; /* the size of a right-hand side */
+    scalar *x, *signs;
+    bool has_overflowed;
+} estimator;
+
+/* Applies the inverse or its adjoint to x, and returns the 1-norm of that. */
+static real solve(estimator *state, bool by_adjoint) {
+    index_t n = state->n;
+    matrix a = by_adjoint ? adjoint(state->factors) : state->factors, x = general(state->x, n);
+    matrix lower = shaped(UNIT_TRIANGULAR, LOWER, a), upper = shaped(TRIANGULAR, UPPER, a);
+    use_triangle(cpu_trsm, LEFT, n, 1, 1, is_transposed(a) ? upper : lower, x);
+    use_triangle(cpu_trsm, LEFT, n, 1, 1, is_transposed(a) ? lower : upper, x);
+    real sum = 0;
+    for (index_t i = 0; i < n; i++)
+        sum += fabs(state->x[i]);
+    state->has_overflowed |= !isfinite(sum);
+    return sum;
+}
+
+/* Returns whether any has changed since the last time. */
+static bool take_signs(estimator *state, bool is_first) {
+    bool has_changed = is_first;
+    for (index_t i = 0; i < state->n; i++) {
+        real size = fabs(state->x[i]);
+        scalar sign = IS_COMPLEX ? (size > REAL_MIN ? state->x[i] / size : 1) : re(state->x[i]) > 0 ? 1 : -1;
+        has_changed = has_changed || sign != state->signs[i];
+        state->signs[i] = sign, state->x[i] = state->unit * sign;
+    }
+    return has_changed;
+}
+
+static index_t largest_position(const estimator *state) {
+    index_t best = 0;
+    real largest = -1;
+    for (index_t i = 0; i < state->n; i++)
+        if (fabs(state->x[i]) > largest)
+            best = i, largest = fabs(state->x[i]);
+    return best;
+}
+
+/* Climbs from the mean of the inverse's columns towards its largest, and ends with a vector that alternates, for the
+ * matrices on which that climb stalls. */
+static real estimate_norm(estimator *state) {
+    index_t n = state->n;
+    scalar *x = state->x;
+    for (index_t i = 0; i < n; i++)
+        x[i] = state->unit / (real)n;
+    real estimate = solve(state, false);
+    if (n == 1)
+        return estimate;
+    for (index_t round = 0, column = 0; round < MOST_ROUNDS && take_signs(state, round == 0); round++) {
+        solve(state, true);
+        index_t next = largest_position(state);
+        if (round > 0 && REAL_OR_COMPLEX(x[column], fabs(x[column])) == fabs(x[next]))
+            break;
+        column = next;
+        for (index_t i = 0; i < n; i++)
+            x[i] = i == column ? state->unit : 0;
+        real found = solve(state, false);
+        if (!(found > estimate))
+            break;
+        estimate = found;
+    }
+    for (index_t i = 0; i < n; i++)
+        x[i] = (i % 2 ? -state->unit : state->unit) * (1 + (real)i / (real)(n - 1));
+    return larger(solve(state, false) / (real)(3 * n) * 2, estimate);
+}
+
+outcome cpu_gecon(const backend *self, const void *record) {
+    (void)self;
+    const condition_call *call = record;
+    index_t n = call->n;
+    for (index_t j = 0; j < n; j++)
+        if (*at(call->a, j, j) == 0)
+            return *call->reciprocal = 0, DONE;
+    fenv_t environment;
+    feholdexcept(&environment); /* an overflow is an answer here, and must neither trap nor leave its flag */
+    real unit = call->norm < 1 ? larger(call->norm, REAL_MIN / REAL_EPSILON / REAL_EPSILON) : 1;
+    estimator state = {n, call->a, unit, call->work.scalars, call->work.scalars + n, false};
+    real estimate = estimate_norm(&state);
+    if (state.has_overflowed)
+        *call->reciprocal = isnan(matrix_magnitude(n, n, general(call->a.data, call->a.ld))) ? NAN : 0;
+    else
+        *call->reciprocal = estimate == 0 ? 0 : unit / call->norm / estimate;
+    fesetenv(&environment);
+    return DONE;
+}
