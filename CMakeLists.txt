@@ -16,14 +16,10 @@ if(XBLAS_PLUGINS)
   include(cmake/plugins.cmake)
 endif()
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(xblas_cli ${cli_sources})
-target_link_libraries(xblas_cli PRIVATE xblas xblas_options)
-set_target_properties(xblas_cli PROPERTIES
-  OUTPUT_NAME xblas RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin INSTALL_RPATH "$ORIGIN/../lib")
+include(cmake/command.cmake)
 
 install(TARGETS xblas LIBRARY DESTINATION lib)
-install(TARGETS xblas_cli RUNTIME DESTINATION bin)
+
 install(DIRECTORY include/xblas DESTINATION include)
 
 if(XBLAS_TESTS)

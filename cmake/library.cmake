@@ -3,8 +3,9 @@ find_package(Threads REQUIRED)
 
 file(GLOB plain_sources CONFIGURE_DEPENDS src/runtime/*.c src/api/*.c src/forward/*.c)
 add_library(xblas_plain OBJECT ${plain_sources}
-  src/forward/stubs.S src/entry/errors.c src/lapack/lapacke/support.c
-  src/dispatch/choice.c src/dispatch/dispatch.c src/dispatch/profile.c
+  src/forward/stubs.S src/forward/wheels.S src/entry/errors.c src/lapack/lapacke/support.c
+  src/dispatch/choice.c src/dispatch/dispatch.c src/dispatch/model.c src/dispatch/profile.c
+  src/dispatch/tally.c src/dispatch/timings.c src/backends/cuda/inventory.c
   src/backends/backend.c src/backends/cpu/tuning.c src/backends/offload/offloader.c)
 target_link_libraries(xblas_plain PRIVATE xblas_options)
 set(xblas_objects $<TARGET_OBJECTS:xblas_plain>)

@@ -2,7 +2,7 @@
  * a few epsilon. Given Matrix Market files, it takes those instead and prints each ratio.
  *
  * usage: as_good_as_netlib [FILE...] */
-#include "cli/market.h"
+#include "cli/files/files.h"
 #include "support/check.h"
 #include "support/hard.h"
 #include "support/sweep.h"
@@ -64,7 +64,7 @@ int main(int argc, char **argv) {
     static const long shapes[][2] = {{7, 7}, {21, 21}, {60, 45}, {40, 110}, {150, 150}};
     use_backend("cpu");
     for (int file = 1; file < argc; file++) {
-        from_file = read_matrix_market(argv[file]);
+        from_file = read_matrix(argv[file], (read_options){0});
         puts(argv[file]);
         for (int name = 0; CHECK(from_file.values) && name < (from_file.rows == from_file.columns ? 6 : 3); name++)
             compare(names[name], from_file.is_complex ? 'z' : 'd', from_file.rows, from_file.columns, 0,

@@ -36,7 +36,24 @@ const char *xblas_backend_problem(const char *name);
 /* The back end that ran this thread's latest call of a routine that xblas owns. NULL before the first. */
 const char *xblas_last_backend(void);
 
-/* 0 means as many as affinity and the cgroup quota allow. */
+/* Why that call ran on "cpu" although it was large, or although another back end is forced. Otherwise NULL. */
+const char *xblas_last_reason(void);
+
+typedef struct xblas_traffic {
+    int64_t bytes;
+    double copy_seconds; /* those that computing did not hide */
+    double compute_seconds;
+} xblas_traffic;
+
+/* What that call moved to and from a GPU. All zero if it ran elsewhere. */
+xblas_traffic xblas_last_traffic(void);
+
+/* The text of `xblas info`, which is for people to read, and may change. `topic` is "cpu", "host", "gpus", "backends",
+ * "tuning" or "crossovers", or NULL for all. "backends" starts every back end. Free the result, which is NULL for an
+ * unknown topic or without memory. */
+char *xblas_describe(const char *topic);
+
+/* 0 means as many as affinity and the cgroup quota allow, shared among the MPI ranks on this node. */
 xblas_status xblas_set_num_threads(int threads);
 int xblas_get_num_threads(void);
 

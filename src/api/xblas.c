@@ -1,9 +1,11 @@
-/* Exports the functions of xblas.h, and openblas_set_num_threads, openblas_get_num_threads,
+/* Exports the functions of xblas.h other than xblas_describe, and openblas_set_num_threads, openblas_get_num_threads,
  * openblas_set_num_threads_ and openblas_get_num_threads_. */
 #include "backends/cpu/tuning.h"
 #include "backends/offload/offloader.h"
 #include "dispatch/dispatch.h"
 #include "dispatch/profile.h"
+#include "forward/resolve.h"
+#include "runtime/budget.h"
 #include "runtime/host.h"
 
 #include <string.h>
@@ -48,17 +50,25 @@ EXPORT xblas_status xblas_set_backend(const char *name) {
 
 EXPORT const char *xblas_get_backend(void) { return backend_names[settings()->backend]; }
 
-EXPORT const char *xblas_last_backend(void) { return last_backend == AUTO ? NULL : backend_names[last_backend]; }
+EXPORT const char *xblas_last_backend(void) { return last_call.where == AUTO ? NULL : backend_names[last_call.where]; }
+
+EXPORT const char *xblas_last_reason(void) { return last_call.why ? reason_texts[last_call.why] : NULL; }
+
+EXPORT xblas_traffic xblas_last_traffic(void) {
+    traffic moved = last_call.where >= CUDA ? thread_traffic : (traffic){0};
+    return (xblas_traffic){moved.bytes, 1e-9 * (double)moved.copy_nanoseconds,
+                           1e-9 * (double)moved.compute_nanoseconds};
+}
 
 EXPORT xblas_status xblas_set_num_threads(int threads) {
     if (threads < 0)
         return XBLAS_BAD_VALUE;
-    settings()->threads = (int)min(threads ? threads : usable_cores(), MAX_THREADS);
-    host_share_thread_count();
+    settings()->threads = (int)min(threads ? threads : default_threads(settings()->job), MAX_THREADS);
+    share_threads_with_all();
     return changed();
 }
 
-EXPORT int xblas_get_num_threads(void) { return (int)min(settings()->threads, host_thread_limit()); }
+EXPORT int xblas_get_num_threads(void) { return (int)min(settings()->threads, outside_thread_limit()); }
 
 EXPORT xblas_status xblas_set_isa(const char *name) {
     int cap = find_name(name, isa_names, ISA_COUNT);
@@ -80,7 +90,8 @@ EXPORT xblas_status xblas_set_host_library(const char *path) {
 EXPORT xblas_status xblas_set_device(int number) {
     if (number < 0)
         return XBLAS_BAD_VALUE;
-    if (any_offloader_started() && number != settings()->device)
+    if (any_offloader_started() &&
+        number != (settings()->device == DEVICE_BY_RANK ? settings()->job.local_rank : settings()->device))
         return XBLAS_TOO_LATE;
     settings()->device = number;
     return XBLAS_OK;
@@ -93,7 +104,10 @@ EXPORT xblas_status xblas_set_device_memory(size_t bytes) {
 
 EXPORT xblas_status xblas_set_profile(const char *target) {
     bool is_off = !target || strcmp(target, "0") == 0;
-    return set_text(&settings()->profile, is_off ? NULL : target) ? changed() : XBLAS_OUT_OF_MEMORY;
+    if (!set_text(&settings()->profile, is_off ? NULL : target))
+        return XBLAS_OUT_OF_MEMORY;
+    unbind_forwarded();
+    return changed();
 }
 
 EXPORT int64_t xblas_call_count(const char *routine, const char *backend_name) {

@@ -1,118 +1,194 @@
+#include "cli/algebra.h"
 #include "cli/commands.h"
-#include "cli/market.h"
-#include "runtime/clock.h"
+#include "cli/files/files.h"
+#include "cli/solvers.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <xblas/cblas.h>
 #include <xblas/xblas.h>
 
-typedef void gesv(const int64_t *n, const int64_t *nrhs, double *a, const int64_t *lda, int64_t *pivots, double *b,
-                  const int64_t *ldb, int64_t *info);
-gesv dgesv_64_, zgesv_64_;
+enum { FEW_DIGITS = 4 };
+
+typedef enum { IN_SINGLE, IN_DOUBLE, IN_MIXED } arithmetic;
+static const char *const arithmetic_names[] = {"single", "double", "mixed", NULL};
 
 typedef struct {
-    dense_matrix a, b, known; /* `known` is the solution, if B was made from it */
-    dense_matrix factors, x;
-    int64_t *pivots;
+    const char *a_path, *b_path;
+    arithmetic in;
+    dense_matrix a, b, x, known; /* `known` is the solution, if B was made from it */
+    int64_t rank;
+    solver_result result;
 } problem;
 
-static bool is_allocated(const void *memory) {
-    if (!memory)
-        fputs("xblas: there is not enough memory to solve this system\n", stderr);
-    return memory;
-}
+static bool lacks_memory(void) { return complain(false, "there is not enough memory to solve this system"); }
 
-static bool make_complex(dense_matrix *a) {
-    dense_matrix old = *a;
-    *a = copy_matrix(old, true);
-    free(old.values);
-    return is_allocated(a->values);
-}
+static double epsilon_of(const problem *system) { return system->in == IN_SINGLE ? FLT_EPSILON : DBL_EPSILON; }
 
 static bool make_right_side(problem *system) {
-    system->known = new_matrix(system->a.rows, 1, system->a.is_complex);
+    system->known = new_matrix(system->a.columns, 1, system->a.is_complex);
     system->b = new_matrix(system->a.rows, 1, system->a.is_complex);
-    if (!is_allocated(system->known.values) || !is_allocated(system->b.values))
-        return false;
-    for (int64_t i = 0; i < system->a.rows; i++)
+    if (!system->known.values || !system->b.values)
+        return lacks_memory();
+    for (int64_t i = 0; i < system->known.rows; i++)
         *element_of(system->known, i, 0) = 1;
-    multiply(system->a, system->known, 0, system->b);
+    multiply("NN", system->a, system->known, 0, system->b);
     return true;
 }
 
-static bool read_problem(problem *system, const char *a_path, const char *b_path) {
-    system->a = read_matrix_market(a_path);
-    if (!system->a.values)
-        return false;
-    if (system->a.rows != system->a.columns) {
-        fprintf(stderr, "xblas: %s is %" PRId64 " by %" PRId64 ", and solve needs a square matrix\n", a_path,
-                system->a.rows, system->a.columns);
-        return false;
-    }
-    if (!b_path)
-        return make_right_side(system);
-    system->b = read_matrix_market(b_path);
+static bool read_problem(problem *system, char decimal_mark) {
+    system->a = read_matrix(system->a_path, (read_options){decimal_mark, .copies = system->in == IN_MIXED ? 2.5 : 2});
+    if (!system->a.values || !system->b_path)
+        return system->a.values && make_right_side(system);
+    system->b = read_matrix(system->b_path, (read_options){decimal_mark, .copies = 4});
     if (!system->b.values)
         return false;
-    if (system->b.rows != system->a.rows) {
-        fprintf(stderr, "xblas: %s has %" PRId64 " rows, and %s has %" PRId64 "\n", b_path, system->b.rows, a_path,
-                system->a.rows);
-        return false;
+    if (system->b.rows == 1 && system->a.rows > 1 && system->b.columns == system->a.rows) {
+        complain(0, "%s is one row, and is taken as a column", system->b_path);
+        system->b.rows = system->b.columns, system->b.columns = 1;
     }
-    return system->a.is_complex == system->b.is_complex || make_complex(system->a.is_complex ? &system->b : &system->a);
+    if (system->b.rows != system->a.rows)
+        return complain(false, "the sizes do not match: %s has %" PRId64 " rows, and %s has %" PRId64, system->b_path,
+                        system->b.rows, system->a_path, system->a.rows);
+    return system->a.is_complex == system->b.is_complex ||
+           make_complex(system->a.is_complex ? &system->b : &system->a) || lacks_memory();
 }
 
-static double ratio(double error, double size) { return error == 0 ? 0 : error / size; }
-
-/* Overwrites B and X. */
-static void print_errors(problem *system) {
-    multiply(system->a, system->x, -1, system->b);
-    printf("backward error  %.1e\n",
-           ratio(ratio(frobenius_norm(system->b), frobenius_norm(system->a)), frobenius_norm(system->x)));
-    if (!system->known.values)
-        return;
-    for (int64_t i = 0; i < system->x.rows; i++)
-        *element_of(system->x, i, 0) -= 1;
-    printf("solution error  %.1e\n", frobenius_norm(system->x) / frobenius_norm(system->known));
+static bool suits_arithmetic(const problem *system, dense_matrix a, const char *name) {
+    double largest = fabs(a.values[cblas_idamax_64(value_count(a), a.values, 1)]);
+    if (!isfinite(largest))
+        return complain(false, "%s overflows", name);
+    return system->in != IN_SINGLE || largest == 0 || (FLT_MIN <= largest && largest <= FLT_MAX) ||
+           complain(false, "the largest value in %s, %g, is outside the range of single precision", name, largest);
 }
 
-static bool solve(problem *system, const char *path) {
-    bool is_complex = system->a.is_complex;
-    int64_t n = system->a.rows, info = 0;
-    system->factors = copy_matrix(system->a, is_complex);
-    system->x = copy_matrix(system->b, is_complex);
-    system->pivots = calloc((size_t)n, sizeof *system->pivots);
-    if (!is_allocated(system->factors.values) || !is_allocated(system->x.values) || !is_allocated(system->pivots))
-        return false;
-
-    int64_t began = nanoseconds();
-    (is_complex ? zgesv_64_ : dgesv_64_)(&n, &system->x.columns, system->factors.values, &n, system->pivots,
-                                         system->x.values, &n, &info);
-    double seconds = 1e-9 * (double)(nanoseconds() - began);
-    const char *backend = xblas_last_backend();
-    if (info > 0) {
-        fprintf(stderr, "xblas: %s is singular: column %" PRId64 " depends on those before it\n", path, info);
-        return false;
+/* X = V inv(S) U^H B, without the singular values that rounding has swamped. That is the shortest of the solutions
+ * with the least residual. */
+static void solve_least_squares(problem *system) {
+    static decomposer *const decomposers[2][2] = {{decompose_d, decompose_z}, {decompose_s, decompose_c}};
+    dense_matrix a = system->a;
+    int64_t size = a.rows < a.columns ? a.rows : a.columns;
+    dense_matrix u = new_matrix(a.rows, size, a.is_complex), vt = new_matrix(size, a.columns, a.is_complex),
+                 values = new_matrix(size, 1, false), projected = new_matrix(size, system->b.columns, a.is_complex);
+    system->result.status = NO_MEMORY;
+    if (u.values && vt.values && values.values && projected.values && 4 * bytes_of(a) < memory_limit())
+        system->result = decomposers[system->in == IN_SINGLE][a.is_complex](a, u, values, vt);
+    if (system->result.status == SOLVED) {
+        double cutoff = sqrt((double)(a.rows + a.columns)) * epsilon_of(system) * values.values[0];
+        for (system->rank = 0; system->rank < size && values.values[system->rank] > cutoff;)
+            system->rank++;
+        multiply("CN", u, system->b, 0, projected);
+        for (int64_t i = 0; i < value_count(projected); i++) {
+            int64_t row = (i >> a.is_complex) % size;
+            projected.values[i] = row < system->rank ? projected.values[i] / values.values[row] : 0;
+        }
+        multiply("CN", vt, projected, 0, system->x);
+        system->result.condition = system->rank > 0 ? values.values[0] / values.values[system->rank - 1] : 1;
     }
-    if (!isfinite(frobenius_norm(system->x))) {
-        fprintf(stderr, "xblas: the solution overflows: %s is nearly singular, or its values are too large\n", path);
-        return false;
-    }
-    printf("matrix          %" PRId64 " by %" PRId64 ", %s\n", n, n, is_complex ? "complex" : "real");
-    printf("back end        %s\n", backend);
-    printf("time            %.6f s\n", seconds);
-    print_errors(system);
-    return true;
+    free(u.values), free(vt.values), free(values.values), free(projected.values);
 }
 
-int solve_command(int count, char **arguments) {
-    if (count < 1 || count > 2 || *arguments[0] == '-' || *arguments[count - 1] == '-')
+static bool solve(problem *system) {
+    static square_solver *const solvers[3][2] = {
+        {solve_square_s, solve_square_c}, {solve_square_d, solve_square_z}, {solve_mixed_d, solve_mixed_z}};
+    bool is_square = system->a.rows == system->a.columns;
+    if (system->in == IN_MIXED && !is_square) {
+        complain(0, "mixed precision is for square systems, so this one is solved in double");
+        system->in = IN_DOUBLE;
+    }
+    if (system->in == IN_MIXED && xblas_backend_problem("openblas"))
+        return complain(false, "mixed precision needs a host LAPACK: %s", xblas_backend_problem("openblas"));
+    if (!(system->x = new_matrix(system->a.columns, system->b.columns, system->a.is_complex)).values)
+        return lacks_memory();
+    if (is_square)
+        system->result = solvers[system->in][system->a.is_complex](system->a, system->b, system->x);
+    else
+        solve_least_squares(system);
+    switch (system->result.status) {
+    case NO_MEMORY: return lacks_memory();
+    case NOT_CONVERGED: return complain(false, "the SVD of %s does not converge", system->a_path);
+    case SINGULAR:
+        return complain(false, "%s is singular%s: column %" PRId64 " depends on those before it", system->a_path,
+                        system->in == IN_SINGLE ? " in single precision" : "", system->result.column);
+    default:
+        return isfinite(frobenius_norm(system->x)) ||
+               complain(false, "the solution overflows: %s is nearly singular, or its values are too large",
+                        system->a_path);
+    }
+}
+
+static void print_method(const problem *system) {
+    dense_matrix a = system->a;
+    printf("matrix          %" PRId64 " by %" PRId64 ", %s\n", a.rows, a.columns, a.is_complex ? "complex" : "real");
+    printf("method          %s in %s precision", a.rows == a.columns ? "LU" : "least squares by the SVD",
+           arithmetic_names[system->in]);
+    if (system->in == IN_MIXED)
+        system->result.refinements < 0 ? printf(", which fell back on double")
+                                       : printf(", refined %d times", system->result.refinements);
+    printf("\nback end        %s\ntime            %.6f s\n", system->result.backend, system->result.seconds);
+}
+
+/* With a residual, a least-squares solution is sensitive to the square of the condition number. */
+static void print_quality(const problem *system) {
+    dense_matrix a = system->a;
+    double error = backward_error(a, system->x, system->b), condition = system->result.condition;
+    double sensitivity = a.rows > a.columns && isfinite(error) ? condition * (1 + condition * error) : condition;
+    int digits = (int)fmax(0, -log10(epsilon_of(system) * sensitivity));
+    if (a.rows == a.columns)
+        printf("backward error  %.1e\n", error);
+    else
+        printf("residual        %.1e of |A| |X|\nrank            %" PRId64 "\n", error, system->rank);
+    if (system->known.values && (a.rows == a.columns || system->rank == a.columns))
+        printf("solution error  %.1e\n", distance(system->x, system->known) / frobenius_norm(system->known));
+    printf("condition       %.1e, which leaves about %d correct digits\n", condition, digits);
+    if (a.rows != a.columns && system->rank < a.columns && system->rank < a.rows)
+        complain(0, "warning: %s is rank-deficient, so X is the shortest of many solutions", system->a_path);
+    if (digits < FEW_DIGITS)
+        complain(0, "warning: %s is ill-conditioned, and %s digits of the solution can be trusted", system->a_path,
+                 digits == 0 ? "no" : "few");
+}
+
+static int solve_files(int count, char **arguments) {
+    static const struct option options[] = {{"output", required_argument, NULL, 'o'},
+                                            {"precision", required_argument, NULL, 'p'},
+                                            {"backend", required_argument, NULL, 'b'},
+                                            {"decimal", required_argument, NULL, 'd'},
+                                            {0}};
+    problem system = {.in = IN_DOUBLE};
+    const char *output = NULL, *backend = NULL;
+    char decimal_mark = 0;
+    for (int option; (option = next_option(count, arguments, ":o:", options)) != -1;) {
+        switch (option) {
+        case 'o': output = optarg; break;
+        case 'p': system.in = (arithmetic)choice_for("--precision", optarg, arithmetic_names); break;
+        case 'b': backend = optarg; break;
+        default: decimal_mark = decimal_mark_for(optarg);
+        }
+    }
+    if (optind == count || count - optind > 2)
         return WRONG_USAGE;
-    problem system = {0};
-    bool solved = read_problem(&system, arguments[0], count == 2 ? arguments[1] : NULL) && solve(&system, arguments[0]);
-    free(system.a.values), free(system.b.values), free(system.known.values);
-    free(system.factors.values), free(system.x.values), free(system.pivots);
-    return solved ? SUCCESS : FAILURE;
+    system.a_path = arguments[optind], system.b_path = arguments[optind + 1];
+    bool is_solved = (!backend || force_backend(backend)) && (!output || can_write_matrix(output)) &&
+                     read_problem(&system, decimal_mark) && suits_arithmetic(&system, system.a, system.a_path) &&
+                     suits_arithmetic(&system, system.b, "the right-hand side") && solve(&system) &&
+                     (!output || write_matrices(1, &output, &system.x));
+    if (is_solved)
+        print_method(&system), print_quality(&system);
+    free(system.a.values), free(system.b.values), free(system.x.values), free(system.known.values);
+    return is_solved ? SUCCESS : FAILURE;
 }
+
+const command solve_command = {
+    "solve",
+    "A [B] [-o X] [--precision single|double|mixed] [--backend NAME] [--decimal point|comma]",
+    "Solves A X = B, by least squares if A is not square.",
+    "A and B are Matrix Market, .npy or delimited text files. Without B it takes b = A times ones.\n"
+    "\n"
+    "  -o X         Writes the solution as .mtx, .npy, .csv, .tsv or .txt.\n"
+    "  --precision  The default is double. Mixed factors in single and refines in double.\n"
+    "  --backend    auto, reference, cpu, openblas, cuda, cublas or clblast.\n"
+    "  --decimal    The decimal mark, for text in which it is ambiguous.\n",
+    solve_files,
+};

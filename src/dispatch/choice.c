@@ -2,102 +2,140 @@
 
 #include "backends/cpu/tuning.h"
 #include "backends/offload/offloader.h"
-#include "dispatch/demand.h"
+#include "backends/offload/plugin.h"
+#include "runtime/clock.h"
 #include "runtime/pool.h"
 
+#include <errno.h>
 #include <math.h>
-#include <unistd.h>
 
-/* How each routine behaves, as measured on a 16-core Xeon and an H100. One without an entry is never offloaded. */
-static const struct {
-    float cpu_share, device_share; /* of the speed of a large gemm */
-    float device_step_seconds;
-    float cpu_serial_seconds_per_byte; /* what more threads do not shorten */
-} behaviour[OP_COUNT] = {
-    [OP_GEMM] = {1, 1, 0, 0},
-    [OP_GEMMT] = {0.9F, 0.8F, 0, 0},
-    [OP_SYMM] = {1, 0.8F, 0, 0},
-    [OP_SYRK] = {0.9F, 0.8F, 0, 0},
-    [OP_SYR2K] = {0.9F, 0.8F, 0, 0},
-    [OP_GEMM_BATCH] = {1, 1, 0, 0},
-    [OP_TRMM] = {0.8F, 0.7F, 0, 0},
-    [OP_TRSM] = {0.8F, 0.7F, 0.4e-6F, 0},
-    [OP_GETRF] = {0.5F, 0.7F, 3.5e-6F, 0.3e-9F},
-    [OP_GETRS] = {0.8F, 0.7F, 4e-6F, 0},
-    [OP_GESV] = {0.5F, 0.7F, 3.7e-6F, 0.3e-9F},
-    [OP_GETRI] = {0.3F, 0.5F, 1e-6F, 0},
-    [OP_POTRF] = {0.5F, 0.7F, 0.6e-6F, 0},
-    [OP_POTRS] = {0.8F, 0.7F, 4e-6F, 0},
-    [OP_POSV] = {0.5F, 0.7F, 0.9e-6F, 0},
-    [OP_GEQRF] = {0.15F, 0.6F, 5e-6F, 0},
-    [OP_ORGQR] = {0.2F, 0.6F, 2e-6F, 0},
-    [OP_GESVD] = {0.01F, 0.1F, 35e-6F, 0},
-    [OP_GESDD] = {0.04F, 0.1F, 35e-6F, 0},
-    [OP_SYEV] = {0.015F, 0.3F, 12e-6F, 0},
-    [OP_SYEVD] = {0.08F, 0.3F, 12e-6F, 0},
-    [OP_SYEVR] = {0.06F, 0.3F, 12e-6F, 0},
-};
+enum { SHY_FACTOR = 20 }; /* so finding a device slow again costs a twentieth of the time at most */
 
-static const struct {
-    double core_flops[ISA_COUNT]; /* in double precision */
-    double link_bytes, link_bytes_per_thread, round_trip_seconds;
-    double waking_seconds, sleeping_device_flops;
-    double margin; /* the predictions are rough, and the CPU is the safer guess */
-    uint64_t least_work;
-} model = {
-    .core_flops = {[ISA_GENERIC] = 10e9, [ISA_NEON] = 18e9, [ISA_AVX2] = 40e9, [ISA_AVX512] = 60e9},
-    .link_bytes = 35e9,
-    .link_bytes_per_thread = 4e9,
-    .round_trip_seconds = 200e-6,
-    .waking_seconds = 0.5,
-    .sleeping_device_flops = 10e12,
-    .margin = 1.25,
-    .least_work = 8000000,
-};
+static findings found;
 
-/* The back end for the GPU that this machine has, or AUTO. Only looks for the drivers' files, which wakes nothing. */
-static backend_id present_device(void) {
+static struct device_load {
+    _Atomic int64_t queued_nanoseconds, slow_until;
+    _Atomic double last_ratio, slowdown; /* of a call's time to its prediction */
+} loads[BACKEND_COUNT];
+
+static int64_t in_nanoseconds(double seconds) { return (int64_t)(1e9 * fmin(seconds, 1e6)); }
+
+static gpu_vendor vendor(void) {
     static _Atomic int known = -1;
-    if (known < 0)
-        known = access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0 ? CUBLAS
-                : access("/dev/kfd", F_OK) == 0                                      ? CLBLAST
-                                                                                     : AUTO;
-    return (backend_id)known;
+    if (known < 0) {
+        int saved_errno = errno;
+        known = (int)find_gpu_vendor(machine_root());
+        errno = saved_errno;
+    }
+    return (gpu_vendor)known;
 }
 
-uint64_t least_work_to_offload(operation op) {
-    return behaviour[op].cpu_share > 0 && present_device() != AUTO ? model.least_work : UINT64_MAX;
+static void read_findings(void) {
+    int saved_errno = errno, device = settings()->device;
+    found.gpu = survey_gpu(machine_root(), device == DEVICE_BY_RANK ? settings()->job.local_rank : device);
+    begin_timings(&found.measured, &found.gpu);
+    found.why_not_measured = read_timings(&found.measured);
+    errno = saved_errno;
 }
 
-static double seconds_saved(precision p, operation op, demand need, const offloader *device) {
-    bool is_double = p == DOUBLE || p == DOUBLE_COMPLEX;
-    double threads = pool_width(),
-           device_flops = device->state == READY ? device->facts.flops[is_double] : model.sleeping_device_flops;
-    if (device_flops == 0 || (device->state == READY && !device->facts.is_gpu))
-        return 0;
-    double on_cpu =
-        need.flops / (model.core_flops[tuning.isa] * (is_double ? 1 : 2) * threads * behaviour[op].cpu_share) +
-        need.bytes * behaviour[op].cpu_serial_seconds_per_byte;
-    double on_device =
-        model.round_trip_seconds + need.bytes / fmin(model.link_bytes, threads * model.link_bytes_per_thread) +
-        need.flops / (device_flops * behaviour[op].device_share) + need.steps * behaviour[op].device_step_seconds;
-    return on_cpu > model.margin * on_device ? on_cpu - on_device : 0;
+const findings *survey_machine(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_findings);
+    return &found;
+}
+
+static bool is_ready_gpu(backend_id id) {
+    const offloader *device = offload_backend(id)->offloader;
+    return device->state == READY && device->facts.is_gpu;
+}
+
+static bool was_any_gpu_woken(void) {
+    for (backend_id id = CUDA; id < BACKEND_COUNT; id++) {
+        const offloader *device = offload_backend(id)->offloader;
+        if (device->state >= READY && device->staging && device->facts.is_gpu)
+            return true;
+    }
+    return false;
+}
+
+/* Once one device has woken the others are left asleep, so that no program pays for two starts. */
+machine machine_as_it_is(void) {
+    prepare_cpu();
+    machine here = describe_machine(tuning.isa, pool_width(), &survey_machine()->gpu, &found.measured);
+    for (backend_id id = CUDA; id < BACKEND_COUNT; id++) {
+        const offloader *device = offload_backend(id)->offloader;
+        if (is_ready_gpu(id))
+            here.devices[id] = (device_speed){{device->facts.flops[0], device->facts.flops[1]},
+                                              1e-9 * (double)loads[id].queued_nanoseconds,
+                                              nanoseconds() < loads[id].slow_until ? loads[id].slowdown : 1};
+        else if (device->state >= READY || was_any_gpu_woken())
+            here.devices[id] = (device_speed){0};
+    }
+    return here;
+}
+
+static reason explain(machine *here, precision p, operation op, demand need) {
+    bool has_device = false;
+    for (device_speed *device = here->devices; device < here->devices + BACKEND_COUNT; device++) {
+        has_device |= device->flops[0] > 0 || device->flops[1] > 0;
+        device->waiting_seconds = device->slowdown = 0;
+    }
+    return !has_device ? GPU_UNUSABLE : fastest_backend(here, p, op, need).where != CPU ? GPU_BUSY : CPU_IS_FASTER;
+}
+
+static bool is_worth_a_survey(precision p, operation op, demand need) {
+    static _Atomic int64_t spent;
+    machine bare = {.isa = tuning.isa, .threads = pool_width()};
+    return spent >= in_nanoseconds(SECONDS_BEFORE_SURVEY) || was_any_gpu_woken() ||
+           (spent += in_nanoseconds(predict_seconds(&bare, CPU, p, op, need))) >= in_nanoseconds(SECONDS_BEFORE_SURVEY);
 }
 
 /* A device is woken once the time that it would have saved so far, this call included, covers waking it. So a short
  * program never loads a GPU library, and no program loses more than one start. */
-const backend *choose_device(precision p, operation op, const void *record) {
-    static demand_function *const demand_of[PRECISION_COUNT] = {demand_of_s, demand_of_d, demand_of_c, demand_of_z};
-    static _Atomic int64_t forgone_microseconds;
-    const backend *candidate = offload_backend(present_device());
-    offloader *device = candidate->offloader;
-    if (device->state == CLOSED)
-        return NULL;
-    demand need = demand_of[p](op, record);
-    if (device->state != READY) {
-        forgone_microseconds += (int64_t)(1e6 * seconds_saved(p, op, need, device));
-        if ((double)forgone_microseconds < 1e6 * model.waking_seconds || start_offloader(device))
-            return NULL;
+static bool is_worth_waking(prediction best) {
+    static _Atomic int64_t forgone;
+    return (forgone += in_nanoseconds(best.seconds_saved)) >= in_nanoseconds(waking_seconds(best.where));
+}
+
+/* Another process on the device shows as calls that run late. It takes two in a row, since a routine's first is slow
+ * anyway. */
+static void note_time(struct device_load *load, double predicted, double seconds) {
+    double ratio = seconds / predicted, lasting = fmin(ratio, atomic_exchange(&load->last_ratio, ratio));
+    if (lasting > 2) {
+        load->slowdown = lasting;
+        load->slow_until = nanoseconds() + SHY_FACTOR * in_nanoseconds(predicted * lasting);
     }
-    return seconds_saved(p, op, need, device) > 0 ? candidate : NULL;
+}
+
+static outcome run_on_device(const machine *here, prediction best, precision p, operation op, const void *record) {
+    const device_speed *speed = &here->devices[best.where];
+    struct device_load *load = &loads[best.where];
+    double own_seconds = best.seconds - speed->waiting_seconds;
+    int64_t began = nanoseconds(), ahead = atomic_fetch_add(&load->queued_nanoseconds, in_nanoseconds(own_seconds));
+    outcome result = try_on(offload_backend(best.where), p, op, record);
+    load->queued_nanoseconds -= in_nanoseconds(own_seconds);
+    if (result == DONE && ahead == 0)
+        note_time(load, own_seconds / fmax(1, speed->slowdown), 1e-9 * (double)(nanoseconds() - began));
+    return result;
+}
+
+backend_id try_fastest_device(precision p, operation op, const void *record, reason *why_not) {
+    if (vendor() == NO_VENDOR && !was_any_gpu_woken())
+        return *why_not = NO_GPU, CPU;
+    if (!is_ever_offloaded(op))
+        return *why_not = NEVER_OFFLOADED, CPU;
+    demand need = demand_of(p, op, record);
+    if (!is_worth_a_survey(p, op, need))
+        return *why_not = GPU_ASLEEP, CPU;
+    for (;;) { /* a start settles one device's state, after which the choice is made anew */
+        machine here = machine_as_it_is();
+        prediction best = fastest_backend(&here, p, op, need);
+        if (best.where == CPU)
+            return *why_not = explain(&here, p, op, need), CPU;
+        if (is_ready_gpu(best.where))
+            return run_on_device(&here, best, p, op, record) == DONE ? best.where : (*why_not = WAS_DECLINED, CPU);
+        if (!is_worth_waking(best))
+            return *why_not = GPU_ASLEEP, CPU;
+        start_offloader(offload_backend(best.where)->offloader);
+    }
 }

@@ -1,10 +1,21 @@
-/* Decides, under `auto`, whether a call goes to a device. */
+/* Decides, under `auto`, whether a large call goes to a device, and when to wake one. */
 #pragma once
 
-#include "backends/backend.h"
+#include "dispatch/model.h"
+#include "dispatch/reason.h"
 
-/* Calls with less work than this stay on the CPU without being looked at. */
-uint64_t least_work_to_offload(operation op);
+/* Runs the call on the device that is predicted to beat the CPU, and returns that. Otherwise CPU, with the call not
+ * yet run. */
+backend_id try_fastest_device(precision p, operation op, const void *record, reason *why_not);
 
-/* The back end that is predicted to beat the CPU, started; or NULL. */
-const backend *choose_device(precision p, operation op, const void *record);
+typedef struct {
+    gpu_survey gpu;
+    timings measured;
+    const char *why_not_measured; /* NULL if the tuning file is in use */
+} findings;
+
+/* Read once, on first need. */
+const findings *survey_machine(void);
+
+/* With what the drivers have told, and how busy the devices are. */
+machine machine_as_it_is(void);

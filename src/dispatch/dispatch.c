@@ -8,7 +8,7 @@
 #include "runtime/message.h"
 
 route routes[PRECISION_COUNT][OP_COUNT];
-THREAD_LOCAL backend_id last_backend;
+THREAD_LOCAL placement last_call;
 
 static _Atomic unsigned settings_changes;
 
@@ -26,7 +26,7 @@ static void open_hot_path(precision p, operation op) {
     if (way->limit != 0 || settings()->profile || (forced != AUTO && forced != CPU))
         return;
     way->direct = cpu_backend.slots[p][op];
-    way->limit = forced == CPU ? UINT64_MAX : least_work_to_offload(op);
+    way->limit = forced == CPU ? UINT64_MAX : LEAST_WORK_TO_WEIGH;
     if (settings_changes != changes) /* another thread's reset may have come just before those stores */
         way->limit = 0;
 }
@@ -58,16 +58,18 @@ static const backend *forced_backend(backend_id id) {
     return forced;
 }
 
-static const backend *preferred_backend(precision p, operation op, const void *record, uint64_t work,
-                                        const void *caller) {
+/* Returns the back end that has run the call, or CPU if none has yet. */
+static backend_id try_elsewhere(precision p, operation op, const void *record, uint64_t work, const void *caller,
+                                reason *why_not) {
     backend_id id = settings()->backend;
     if (id == CPU)
-        return &cpu_backend;
-    if (id != AUTO &&
-        is_host_address(caller)) /* forcing is for the program's own calls, and the rest stay on the CPU */
-        return &cpu_backend;
+        return CPU;
+    if (id != AUTO && is_host_address(caller)) /* forcing is for the program's own calls */
+        return *why_not = INNER_CALL, CPU;
     const backend *forced = id == AUTO ? NULL : forced_backend(id);
-    return forced ? forced : work >= least_work_to_offload(op) ? choose_device(p, op, record) : NULL;
+    if (forced)
+        return try_on(forced, p, op, record) == DONE ? id : (*why_not = WAS_DECLINED, CPU);
+    return work >= LEAST_WORK_TO_WEIGH ? try_fastest_device(p, op, record, why_not) : CPU;
 }
 
 void dispatch_slowly(precision p, operation op, const void *record, uint64_t work, const char *routine,
@@ -76,12 +78,13 @@ void dispatch_slowly(precision p, operation op, const void *record, uint64_t wor
     open_hot_path(p, op);
     bool is_profiled = settings()->profile != NULL;
     stopwatch watch = is_profiled ? profile_begin() : (stopwatch){0};
-    const backend *chosen = preferred_backend(p, op, record, work, caller);
-    if (!chosen || try_on(chosen, p, op, record) == DECLINED) {
-        chosen = &cpu_backend;
+    reason why = NO_REASON;
+    thread_traffic = (traffic){0};
+    backend_id where = try_elsewhere(p, op, record, work, caller, &why);
+    if (where == CPU)
         run_on_cpu(p, op, record);
-    }
-    last_backend = chosen->id;
+    last_call = (placement){(uint8_t)where, why};
     if (is_profiled)
-        profile_end(watch, routine, chosen->id);
+        profile_end(watch,
+                    &(finished_call){routine, op, work, demand_of(p, op, record).flops, where, why, thread_traffic});
 }

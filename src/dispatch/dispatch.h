@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/backend.h"
+#include "dispatch/reason.h"
 
 /* Calls with less work than the limit go straight to `cpu`. A limit of zero sends every call down the cold path:
  * before first use, while profiling, and while another back end is forced. */
@@ -11,7 +12,14 @@ typedef struct {
 } route;
 
 extern route routes[PRECISION_COUNT][OP_COUNT] INTERNAL;
-extern THREAD_LOCAL backend_id last_backend INTERNAL;
+
+/* Small enough for one store. */
+typedef struct {
+    uint8_t where; /* a backend_id */
+    reason why;
+} placement;
+
+extern THREAD_LOCAL placement last_call INTERNAL;
 
 /* `caller` is the entry point's return address. */
 void dispatch_slowly(precision p, operation op, const void *record, uint64_t work, const char *routine,
@@ -21,7 +29,7 @@ void dispatch_slowly(precision p, operation op, const void *record, uint64_t wor
 INLINE void dispatch_in(precision p, operation op, const void *record, uint64_t work, const char *routine) {
     route *way = &routes[p][op];
     if (LIKELY(work < atomic_load_explicit(&way->limit, memory_order_acquire))) {
-        last_backend = CPU;
+        last_call = (placement){CPU, NO_REASON};
         atomic_load_explicit(&way->direct, memory_order_relaxed)(&cpu_backend, record);
     } else {
         dispatch_slowly(p, op, record, work, routine, __builtin_return_address(0));

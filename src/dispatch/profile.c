@@ -1,139 +1,83 @@
 #include "dispatch/profile.h"
 
+#include "dispatch/tally.h"
 #include "runtime/clock.h"
-#include "runtime/message.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <limits.h>
-#include <pthread.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { CAPACITY = 512 }; /* twice the routines that we own */
-
-/* An insert-only hash table without locks, so that neither fork nor exit can catch it half-changed. */
-static struct tally {
-    _Atomic(const char *) routine;
-    _Atomic int64_t calls[BACKEND_COUNT], nanoseconds[BACKEND_COUNT];
-} tallies[CAPACITY];
-
-static atomic_bool anything_counted;
+static tally own, *shared;
 
 /* Only ever grows, so a longjmp out of a call cannot leave it wrong. */
 static THREAD_LOCAL int64_t counted_on_thread;
 
-static struct tally *tally_of(const char *routine) {
-    unsigned hash = 0;
-    for (const char *letter = routine; *letter; letter++)
-        hash = hash * 31 + (unsigned char)*letter;
-    for (;; hash++) {
-        struct tally *entry = &tallies[hash % CAPACITY];
-        const char *holder = entry->routine;
-        if ((!holder && atomic_compare_exchange_strong(&entry->routine, &holder, routine)) ||
-            strcmp(holder, routine) == 0)
-            return entry;
-    }
+static void count(const char *routine, size_t letters, tally_key key, const int64_t figures[FIGURE_COUNT]) {
+    memcpy(key.routine, routine, (size_t)min((index_t)letters, sizeof key.routine - 1));
+    add_to_tally(&own, &key, figures);
+    if (shared)
+        add_to_tally(shared, &key, figures);
+}
+
+/* A call's size is the geometric mean of its dimensions. */
+static uint8_t size_class(operation op, uint64_t work) {
+    bool is_square = (op >= OP_GEMV && op < OP_GEMM) || op == OP_OMATCOPY || op == OP_IMATCOPY || op == OP_GECON;
+    int dimensions = op < OP_GEMV ? 1 : is_square ? 2 : 3;
+    return (uint8_t)min(30, (63 - __builtin_clzll(work | 1)) / (2 * dimensions));
 }
 
 stopwatch profile_begin(void) { return (stopwatch){nanoseconds(), counted_on_thread}; }
 
-void profile_end(stopwatch watch, const char *routine, backend_id where) {
+void profile_end(stopwatch watch, const finished_call *call) {
     int64_t own_time = nanoseconds() - watch.began - (counted_on_thread - watch.nested_before);
     counted_on_thread += own_time;
-    struct tally *entry = tally_of(routine);
-    entry->calls[where]++;
-    entry->nanoseconds[where] += own_time;
-    anything_counted = true;
+    count(call->routine, strlen(call->routine),
+          (tally_key){"", (uint8_t)call->where, size_class(call->op, call->work), call->why},
+          (int64_t[]){1, own_time, call->flops < 1e18 ? (int64_t)call->flops : 0, call->moved.bytes,
+                      call->moved.copy_nanoseconds, call->moved.compute_nanoseconds});
 }
 
-typedef struct {
-    const char *routine;
-    backend_id where;
-    int64_t calls, nanoseconds;
-} row;
-
-/* Steps through the rows that have calls. `position` starts at 0. */
-static bool next_row(int *position, row *found) {
-    while (*position < CAPACITY * BACKEND_COUNT) {
-        struct tally *entry = &tallies[*position / BACKEND_COUNT];
-        backend_id where = (backend_id)((*position)++ % BACKEND_COUNT);
-        if (entry->calls[where] > 0) {
-            *found = (row){entry->routine, where, entry->calls[where], entry->nanoseconds[where]};
-            return true;
-        }
-    }
-    return false;
+void profile_forwarded(const char *symbol) {
+    size_t letters = strlen(symbol);
+    count(symbol, letters - (symbol[letters - 1] == '_'), (tally_key){"", OPENBLAS, 0, FORWARDED},
+          (int64_t[FIGURE_COUNT]){1});
 }
 
-int64_t profile_calls(const char *routine, backend_id where) {
-    int64_t calls = 0;
-    row each;
-    for (int position = 0; next_row(&position, &each);)
-        if ((where == AUTO || where == each.where) && (!routine || strcmp(routine, each.routine) == 0))
-            calls += each.calls;
-    return calls;
-}
-
-static int longest_first(const void *a, const void *b) {
-    int64_t x = ((const row *)a)->nanoseconds, y = ((const row *)b)->nanoseconds;
-    return (x < y) - (x > y);
-}
-
-/* Prints seconds from integers, because the program's locale may write a decimal comma. */
-static void write_rows(FILE *file, bool as_csv) {
-    static row rows[CAPACITY * BACKEND_COUNT];
-    int count = 0;
-    for (int position = 0; next_row(&position, &rows[count]);)
-        count++;
-    qsort(rows, (size_t)count, sizeof *rows, longest_first);
-    fputs(as_csv ? "routine,backend,calls,seconds\n"
-                 : "xblas profile\nroutine      backend         calls      seconds\n",
-          file);
-    for (const row *each = rows; each < rows + count; each++) {
-        const char *where = backend_names[each->where];
-        int64_t seconds = each->nanoseconds / 1000000000, rest = each->nanoseconds % 1000000000;
-        if (as_csv)
-            fprintf(file, "%s,%s,%" PRId64 ",%" PRId64 ".%09" PRId64 "\n", each->routine, where, each->calls, seconds,
-                    rest);
-        else
-            fprintf(file, "%-12s %-10s %10" PRId64 " %5" PRId64 ".%06" PRId64 "\n", each->routine, where, each->calls,
-                    seconds, rest / 1000);
-    }
-}
-
-static void expand_process_id(const char *pattern, char *path, size_t size) {
-    size_t used = 0;
-    for (const char *mark; used < size && (mark = strstr(pattern, "%p")); pattern = mark + 2)
-        used += (size_t)snprintf(path + used, size - used, "%.*s%d", (int)(mark - pattern), pattern, (int)getpid());
-    if (used < size)
-        snprintf(path + used, size - used, "%s", pattern);
-}
+int64_t profile_calls(const char *routine, backend_id where) { return calls_in_tally(&own, routine, where); }
 
 /* A process that made no call stays silent, so that a shell or helper does not overwrite its parent's file. */
 __attribute__((destructor)) static void report(void) {
-    const char *target = anything_counted ? settings()->profile : NULL;
-    if (!target || !*target)
-        return;
-    if (strcmp(target, "1") == 0) {
-        fflush(stdout); /* the table belongs after the program's own output */
-        write_rows(stderr, false);
-        return;
-    }
-    char path[PATH_MAX];
-    expand_process_id(target, path, sizeof path);
-    FILE *file = fopen(path, "we");
-    if (file)
-        write_rows(file, true);
-    if (!file || fclose(file) != 0)
-        warn("cannot write the profile to %s: %s", path, strerror(errno));
+    const char *target = own.row_count > 0 ? settings()->profile : NULL;
+    if (target && *target)
+        report_tally(&own, target, settings()->job);
 }
 
 static void forget_parents_calls(void) {
-    if (atomic_exchange(&anything_counted, false))
-        memset(tallies, 0, sizeof tallies);
+    if (own.row_count > 0)
+        memset(&own, 0, sizeof own);
 }
 
-__attribute__((constructor)) static void watch_for_forks(void) { pthread_atfork(NULL, NULL, forget_parents_calls); }
+/* At load time, so that `xblas run` can tell a program that made no call from one that never loaded us. */
+static void join_shared_tally(const char *path) {
+    int saved_errno = errno, file = open(path, O_RDWR | O_CLOEXEC);
+    struct stat facts;
+    void *memory = file >= 0 && fstat(file, &facts) == 0 && facts.st_size == sizeof(tally)
+                       ? mmap(NULL, sizeof(tally), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                       : MAP_FAILED;
+    if (memory != MAP_FAILED)
+        (shared = memory)->processes++;
+    if (file >= 0)
+        close(file);
+    errno = saved_errno;
+}
+
+__attribute__((constructor)) static void prepare_profile(void) {
+    pthread_atfork(NULL, NULL, forget_parents_calls);
+    const char *path = secure_getenv(SHARED_TALLY_VARIABLE);
+    if (path)
+        join_shared_tally(path);
+}

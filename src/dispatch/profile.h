@@ -1,7 +1,8 @@
-/* Counts calls and time by routine and back end, and reports them at exit. */
+/* Counts calls and their time, and reports them at exit. */
 #pragma once
 
-#include "runtime/settings.h"
+#include "backends/offload/offloader.h"
+#include "dispatch/reason.h"
 
 typedef struct {
     int64_t began, nested_before;
@@ -9,8 +10,20 @@ typedef struct {
 
 stopwatch profile_begin(void);
 
-/* `routine` must last as long as the process. Time in calls nested inside this one is left to them. */
-void profile_end(stopwatch watch, const char *routine, backend_id where);
+typedef struct {
+    const char *routine;
+    operation op;
+    uint64_t work;
+    double flops;
+    backend_id where;
+    reason why;
+    traffic moved;
+} finished_call;
+
+/* Time in calls nested inside this one is left to them. */
+void profile_end(stopwatch watch, const finished_call *call);
+
+void profile_forwarded(const char *symbol);
 
 /* NULL for `routine`, or AUTO for `where`, sums over all. */
 int64_t profile_calls(const char *routine, backend_id where);

@@ -3,8 +3,10 @@
 #include "entry/errors.h"
 
 #include "entry/names.h"
+#include "runtime/library.h"
 #include "runtime/message.h"
 
+#include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,13 +20,44 @@ static void print_illegal(const char *routine, size_t length, int position) {
     warn("on entry to %.*s parameter number %d had an illegal value", (int)length, routine, position);
 }
 
+typedef void fortran_handler(const char *routine, const void *position, size_t length);
+
+/* A handler that stands beside dgemm or dgeev is only that library's default. */
+static void *handler_of_client(void *handle, const char *name) {
+    void *handler = foreign_symbol(handle, name);
+    const char *stem = strstr(name, "xerbla");
+    for (int i = 0; i < 2 && handler; i++) {
+        char neighbour[32];
+        snprintf(neighbour, sizeof neighbour, "%.*s%s%s", (int)(stem - name), name, i ? "dgeev" : "dgemm",
+                 stem + strlen("xerbla"));
+        handler = are_in_one_file(handler, dlsym(handle, neighbour)) ? NULL : handler;
+    }
+    return handler;
+}
+
+/* When we are preloaded, our handlers hide those in the libraries of NumPy, R, Octave and jblas. */
+static fortran_handler *hidden_handler(bool wide_integers) {
+    void *handler = probe_loaded(handler_of_client, wide_integers ? "xerbla_64_" : "xerbla_", false);
+    return (fortran_handler *)(handler ? handler
+                                       : probe_loaded(handler_of_client,
+                                                      wide_integers ? "scipy_xerbla_64_" : "scipy_xerbla_", false));
+}
+
 static void own_xerbla(const char *routine, const int32_t *position, size_t length) {
-    print_illegal(routine, length < 32 ? length : 32, *position); /* C callers often pass no length */
+    fortran_handler *handler = hidden_handler(false);
+    if (handler)
+        handler(routine, position, length);
+    else
+        print_illegal(routine, length < 32 ? length : 32, *position); /* C callers often pass no length */
 }
 EXPORT __typeof__(own_xerbla) xerbla_ __attribute__((weak, alias("own_xerbla")));
 
 static void own_xerbla_64(const char *routine, const int64_t *position, size_t length) {
-    xerbla_(routine, &(int32_t){(int32_t)*position}, length);
+    fortran_handler *handler = hidden_handler(true);
+    if (handler)
+        handler(routine, position, length);
+    else
+        xerbla_(routine, &(int32_t){(int32_t)*position}, length);
 }
 EXPORT __typeof__(own_xerbla_64) xerbla_64_ __attribute__((weak, alias("own_xerbla_64")));
 
@@ -111,7 +144,8 @@ void report_illegal(const char *routine, layout from, int position, bool is_flag
         call_xerbla(routine, position, wide_integers);
         return;
     }
-    bool has_fortran = differ(xerbla_, own_xerbla) || (wide_integers && differ(xerbla_64_, own_xerbla_64));
+    bool has_fortran = differ(xerbla_, own_xerbla) || (wide_integers && differ(xerbla_64_, own_xerbla_64)) ||
+                       hidden_handler(wide_integers);
     bool has_c_64 = wide_integers && differ(cblas_xerbla_64, own_cblas_xerbla_64);
     bool has_c = has_c_64 || differ(cblas_xerbla, own_cblas_xerbla);
     char name[32];

@@ -1,10 +1,10 @@
 /* A stub for each name in names.inc. It jumps through its entry with the arguments and the stack untouched, so one
- * stub suits any signature. An entry leads to first_call until the name has been resolved. */
+ * stub suits any signature. An entry leads to first_forwarded_call until the name has been bound. */
 
     .macro forward name
     .data
     .p2align 3
-1:  .quad first_call
+1:  .quad first_forwarded_call, 0, 0
     .asciz "\name"
     .text
     .p2align 4
@@ -25,11 +25,13 @@
 
 #include "forward/names.inc"
 
-/* Saves the argument registers around resolve_forwarded(entry). LAPACKE passes reals by value. */
+/* Saves the argument registers around resolve_forwarded(entry, caller). LAPACKE passes reals by value. */
     .text
     .p2align 4
-    .type first_call, %function
-first_call:
+    .globl first_forwarded_call
+    .hidden first_forwarded_call
+    .type first_forwarded_call, %function
+first_forwarded_call:
     .cfi_startproc
 #if defined(__x86_64__)
     .irp register, rdi, rsi, rdx, rcx, r8, r9, rax
@@ -42,6 +44,7 @@ first_call:
     movups %xmm\n, 16 * \n(%rsp)
     .endr
     mov %r11, %rdi
+    mov 184(%rsp), %rsi
     call resolve_forwarded
     mov %rax, %r11
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7
@@ -65,6 +68,7 @@ first_call:
     .endr
     str x8, [sp, 80]
     mov x0, x17
+    mov x1, x30
     bl resolve_forwarded
     mov x16, x0
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7
@@ -79,6 +83,6 @@ first_call:
     br x16
 #endif
     .cfi_endproc
-    .size first_call, . - first_call
+    .size first_forwarded_call, . - first_forwarded_call
 
     .section .note.GNU-stack, "", %progbits

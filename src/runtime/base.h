@@ -43,6 +43,14 @@ INLINE index_t clamp(index_t value, index_t low, index_t high) { return max(low,
 INLINE index_t divide_up(index_t a, index_t b) { return (a + b - 1) / b; }
 INLINE index_t round_up(index_t a, index_t multiple) { return divide_up(a, multiple) * multiple; }
 
+/* FNV-1a. The tuning file's name and checksum depend on it. */
+INLINE uint32_t hash_of(const char *bytes, size_t count) {
+    uint32_t hash = 2166136261U;
+    for (size_t i = 0; i < count; i++)
+        hash = (hash ^ (unsigned char)bytes[i]) * 16777619U;
+    return hash;
+}
+
 /* The indices first <= i < end. */
 typedef struct {
     index_t first, end;

@@ -1,13 +1,14 @@
 /* Nothing here takes a lock: dlopen gives racing threads the same handle, and a host's constructor may call us. */
 #include "runtime/host.h"
 
+#include "runtime/budget.h"
 #include "runtime/library.h"
 #include "runtime/message.h"
 #include "runtime/settings.h"
 
 #include <dlfcn.h>
 #include <fenv.h>
-#include <limits.h>
+
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
@@ -51,15 +52,7 @@ enum { MAX_CODE_RANGES = 16 };
 static struct { _Atomic uintptr_t first, end; } code_ranges[MAX_CODE_RANGES];
 static _Atomic int code_range_count;
 
-static _Atomic(void (*)(int)) set_host_threads;
-static _Atomic(int (*)(void)) get_host_threads;
-static _Atomic int threads_given;
 static atomic_bool opened;
-
-static void *foreign_symbol(void *handle, const char *name) {
-    void *address = handle ? dlsym(handle, name) : NULL;
-    return address && !is_own_address(address) ? address : NULL;
-}
 
 /* RTLD_LOCAL without RTLD_DEEPBIND: the host's inner calls then reach us, and the program's xerbla_ is honoured. */
 static void *open_library(const char *path) {
@@ -90,22 +83,12 @@ static void *search_folders(const candidate *wanted) {
     return NULL;
 }
 
-static void adopt_threads(void *handle) {
-    void *set = foreign_symbol(handle, "openblas_set_num_threads");
-    void *get = foreign_symbol(handle, "openblas_get_num_threads");
-    if (!set || !get || set_host_threads)
-        return;
-    get_host_threads = (int (*)(void))get;
-    set_host_threads = (void (*)(int))set;
-    host_share_thread_count();
-}
-
 static void *handle_of(candidate *library) {
     if (!library->tried) {
-        opened = true;
-        become_global();
+
         library->handle = library->file ? search_folders(library) : open_chosen();
-        adopt_threads(library->handle);
+        if (library->handle)
+            share_threads_with(library->handle, false);
         library->tried = true;
     }
     return library->handle;
@@ -128,20 +111,32 @@ static int note_segment_holding(struct dl_phdr_info *object, size_t size, void *
     return 0;
 }
 
-void *host_symbol(const char *name) {
+static void *symbol_of_programs(void *handle, const char *name) {
+    void *address = foreign_symbol(handle, name);
+    if (address && !is_host_address(address))
+        share_threads_with(handle, true);
+    return address;
+}
+
+/* What the program has loaded comes before what is installed: it is what would have served the name without us. */
+static void *find_in_hosts(const char *name) {
+    void *address = foreign_symbol(handle_of(&candidates[0]), name);
+    address = address ? address : probe_loaded(symbol_of_programs, name, true);
     bool is_lapacke = strncasecmp(name, "lapack", strlen("lapack")) == 0;
-    for (int i = 0; i < COUNT_OF(candidates); i++) {
-        const char *file = candidates[i].file;
-        if (is_lapacke && file && (strcmp(file, "liblapack.so.3") == 0 || strcmp(file, "libblas.so.3") == 0))
-            continue;
-        void *address = foreign_symbol(handle_of(&candidates[i]), name);
-        if (!address)
-            continue;
-        if (!is_host_address(address))
-            dl_iterate_phdr(note_segment_holding, address);
-        return address;
-    }
-    return NULL;
+    for (candidate *library = candidates + 1; library < candidates + COUNT_OF(candidates) && !address; library++)
+        if (!is_lapacke || (strcmp(library->file, "liblapack.so.3") != 0 && strcmp(library->file, "libblas.so.3") != 0))
+            address = foreign_symbol(handle_of(library), name);
+    return address ? address : probe_loaded(symbol_of_programs, name, false);
+}
+
+void *host_symbol(const char *name) {
+    if (!opened)
+        become_global();
+    opened = true;
+    void *address = find_in_hosts(name);
+    if (address && !is_host_address(address))
+        dl_iterate_phdr(note_segment_holding, address);
+    return address;
 }
 
 void stop_for_missing_host(const char *name) {
@@ -157,17 +152,4 @@ bool is_host_address(const void *address) {
         if ((uintptr_t)address < code_ranges[i].end && (uintptr_t)address >= code_ranges[i].first)
             return true;
     return false;
-}
-
-void host_share_thread_count(void) {
-    if (!set_host_threads)
-        return;
-    set_host_threads(settings()->threads);
-    threads_given = get_host_threads(); /* its own build may cap it lower, which is no reason to cap us */
-}
-
-int host_thread_limit(void) {
-    int given = threads_given;
-    int current = given ? get_host_threads() : 0;
-    return current > 0 && current < given ? current : INT_MAX;
 }

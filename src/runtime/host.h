@@ -13,9 +13,3 @@ bool host_is_open(void);
 
 /* Whether this is code of a host library, which tells the host's inner calls from the program's. */
 bool is_host_address(const void *address);
-
-/* Passes our thread count on to an open OpenBLAS. */
-void host_share_thread_count(void);
-
-/* What somebody else has limited that OpenBLAS to since; else INT_MAX. */
-int host_thread_limit(void);

@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,9 +24,45 @@ __attribute__((constructor)) static void find_own_folder(void) {
 
 const char *own_folder(void) { return *folder ? folder : NULL; }
 
-bool is_own_address(const void *address) {
-    Dl_info object;
-    return dladdr(address, &object) && object.dli_fbase == own_object().dli_fbase;
+bool are_in_one_file(const void *address, const void *other) {
+    Dl_info first, second;
+    return dladdr(address, &first) && dladdr(other, &second) && first.dli_fbase == second.dli_fbase;
 }
 
+bool is_own_address(const void *address) { return are_in_one_file(address, folder); }
+
 void become_global(void) { dlopen(own_object().dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL); }
+
+void *foreign_symbol(void *handle, const char *name) {
+    void *address = handle ? dlsym(handle, name) : NULL;
+    return address && !is_own_address(address) ? address : NULL;
+}
+
+typedef struct {
+    int to_skip;
+    bool only_likely;
+    char path[PATH_MAX];
+} library_search;
+
+static int copy_next_path(struct dl_phdr_info *object, size_t size, void *context) {
+    (void)size;
+    library_search *search = context;
+    const char *file = strrchr(object->dlpi_name, '/');
+    bool is_wanted = file && !strstr(file, "xblas") &&
+                     (!search->only_likely || strstr(file, "blas") || strstr(file, "lapack") || strstr(file, "mkl_rt"));
+    return is_wanted && search->to_skip-- == 0 &&
+           snprintf(search->path, sizeof search->path, "%s", object->dlpi_name) > 0;
+}
+
+/* The list is walked anew for each, because dlopen must not be called from inside the walk. */
+void *probe_loaded(library_probe *probe, const char *name, bool only_likely) {
+    library_search search = {.only_likely = only_likely};
+    for (int number = 0; search.to_skip = number, dl_iterate_phdr(copy_next_path, &search); number++) {
+        void *handle = dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD), *answer = handle ? probe(handle, name) : NULL;
+        if (answer)
+            return answer;
+        if (handle)
+            dlclose(handle);
+    }
+    return NULL;
+}

@@ -1,4 +1,4 @@
-/* Where libxblas itself lives in the process. */
+/* Where libxblas itself lives in the process, and what is loaded beside it. */
 #pragma once
 
 #include "runtime/base.h"
@@ -10,3 +10,14 @@ const char *own_folder(void);
 
 /* Lets libraries that we open bind to our names, even if we were opened with RTLD_LOCAL. */
 void become_global(void);
+
+/* NULL if the library and its dependencies lack the name, or lead to ours. */
+void *foreign_symbol(void *handle, const char *name);
+
+bool are_in_one_file(const void *address, const void *other);
+
+typedef void *library_probe(void *handle, const char *name);
+
+/* Tries the libraries that are already loaded, in the loader's order, until one gives an answer; that one then stays
+ * loaded. It may keep to those whose file names suggest a BLAS or LAPACK. */
+void *probe_loaded(library_probe *probe, const char *name, bool only_likely);

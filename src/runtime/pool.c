@@ -1,8 +1,8 @@
 #include "runtime/pool.h"
 
+#include "runtime/budget.h"
 #include "runtime/clock.h"
 #include "runtime/fpu.h"
-#include "runtime/host.h"
 #include "runtime/settings.h"
 #include "runtime/thread.h"
 
@@ -245,7 +245,7 @@ bool work_alone(bool wanted) {
     return before;
 }
 
-int pool_width(void) { return inside_loop ? 1 : (int)min(settings()->threads, host_thread_limit()); }
+int pool_width(void) { return inside_loop ? 1 : (int)min(settings()->threads, outside_thread_limit()); }
 
 /* A lone short call is not worth a system call, but a run of them is. */
 static bool follows_another_short_request(void) {

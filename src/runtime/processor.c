@@ -1,11 +1,17 @@
 #include "runtime/processor.h"
 
+#include "runtime/files.h"
+
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
 
 isa widest_isa(isa cap) {
 #if defined(__x86_64__)
@@ -27,26 +33,15 @@ index_t cache_bytes(int level) {
     return reported > 0 ? clamp(reported, usual / 2, usual * 4) : usual;
 }
 
-static bool read_first_line(const char *folder, const char *name, char *line, int size) {
-    char path[PATH_MAX + 32];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return false;
-    bool found = fgets(line, size, file) != NULL;
-    fclose(file);
-    return found;
-}
-
 /* Version 2 keeps quota and period in one file and version 1 in two. No limit reads as "max" or -1. */
 static index_t quota_in(const char *folder) {
     char line[64], *rest = line;
     long quota = 0;
-    if (read_first_line(folder, "cpu.max", line, sizeof line)) {
+    if (read_field(folder, "cpu.max", "", line, sizeof line)) {
         quota = strtol(line, &rest, 10);
-    } else if (read_first_line(folder, "cpu.cfs_quota_us", line, sizeof line)) {
+    } else if (read_field(folder, "cpu.cfs_quota_us", "", line, sizeof line)) {
         quota = strtol(line, NULL, 10);
-        if (!read_first_line(folder, "cpu.cfs_period_us", line, sizeof line))
+        if (!read_field(folder, "cpu.cfs_period_us", "", line, sizeof line))
             quota = 0;
     }
     long period = quota > 0 ? strtol(rest, NULL, 10) : 0;
@@ -87,4 +82,34 @@ int usable_cores(void) {
     index_t cores =
         sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
     return (int)max(1, min(cores, cgroup_cores()));
+}
+
+/* The kernel cuts a request for all cores down to the process's cpuset, whatever its launcher has bound it to. */
+int cores_of_job(void) {
+    cpu_set_t own, all;
+    memset(&all, 0xff, sizeof all);
+    bool is_widened = sched_getaffinity(0, sizeof own, &own) == 0 && sched_setaffinity(0, sizeof all, &all) == 0;
+    int cores = usable_cores();
+    if (is_widened)
+        sched_setaffinity(0, sizeof own, &own);
+    return cores;
+}
+
+/* Reading /proc/cpuinfo asks every core for its clock rate, which takes milliseconds. */
+void name_processor(char name[NAME_BYTES]) {
+#if defined(__x86_64__)
+    unsigned brand[13] = {0};
+    for (size_t leaf = 0; leaf < 3; leaf++)
+        __get_cpuid(0x80000002 + (unsigned)leaf, &brand[4 * leaf], &brand[4 * leaf + 1], &brand[4 * leaf + 2],
+                    &brand[4 * leaf + 3]);
+    const char *text = (const char *)brand + strspn((const char *)brand, " ");
+    int size = (int)strlen(text);
+    while (size > 0 && text[size - 1] == ' ')
+        size--;
+    snprintf(name, NAME_BYTES, "%.*s", size, text);
+#else
+    char identity[32];
+    read_field("/sys/devices/system/cpu/cpu0/regs/identification", "midr_el1", "", identity, sizeof identity);
+    snprintf(name, NAME_BYTES, "AArch64 %s", identity);
+#endif
 }

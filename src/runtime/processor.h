@@ -13,3 +13,10 @@ index_t cache_bytes(int level);
 
 /* The cores that affinity and the cgroup quota allow. */
 int usable_cores(void);
+
+/* The same before a launcher such as mpirun bound this process to some of them. */
+int cores_of_job(void);
+
+enum { NAME_BYTES = 96 };
+
+void name_processor(char name[NAME_BYTES]);

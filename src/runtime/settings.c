@@ -87,15 +87,20 @@ static int read_count(const char *name, int least) {
     return count;
 }
 
+/* These two are not ours to complain about. OpenMP's may be a list, one count per nesting level. */
+int threads_asked_of_others(void) {
+    int threads = parse_count(variable("OPENBLAS_NUM_THREADS"), "");
+    return (int)max(0, threads > 0 ? threads : parse_count(variable("OMP_NUM_THREADS"), ","));
+}
+
+int default_threads(job_place job) {
+    return (int)(job.local_count > 1 ? clamp(cores_of_job() / job.local_count, 1, usable_cores()) : usable_cores());
+}
+
 static int read_threads(void) {
     int threads = read_count("XBLAS_NUM_THREADS", 1);
-    if (threads > 0)
-        return threads;
-    /* These two are not ours to complain about. OpenMP's may be a list, one count per nesting level. */
-    threads = parse_count(variable("OPENBLAS_NUM_THREADS"), "");
-    if (threads < 1)
-        threads = parse_count(variable("OMP_NUM_THREADS"), ",");
-    return threads > 0 ? threads : usable_cores();
+    threads = threads > 0 ? threads : threads_asked_of_others();
+    return threads > 0 ? threads : default_threads(values.job);
 }
 
 /* "512M", "8g", "1.5GiB" or plain bytes; else 0. Avoids strtod, whose decimal mark follows the locale. */
@@ -128,12 +133,16 @@ static void read_environment(void) {
     int saved_errno = errno;
     values.backend = (backend_id)read_choice("XBLAS_BACKEND", backend_names, BACKEND_COUNT, AUTO);
     values.isa_cap = (isa)read_choice("XBLAS_ISA", isa_names, ISA_COUNT, ISA_COUNT - 1);
+    values.job = place_in_job();
     values.threads = (int)min(read_threads(), MAX_THREADS);
-    values.device = (int)max(0, read_count("XBLAS_DEVICE", 0));
+    values.device = (int)max(DEVICE_BY_RANK, read_count("XBLAS_DEVICE", 0));
     values.device_memory = read_bytes("XBLAS_DEVICE_MEMORY");
     set_text(&values.host_library, variable("XBLAS_HOST_LIBRARY"));
     const char *profile = variable("XBLAS_PROFILE");
-    set_text(&values.profile, profile && strcmp(profile, "0") != 0 ? profile : NULL);
+    if (profile && strcmp(profile, "0") != 0)
+        set_text(&values.profile, profile);
+    else if (variable(SHARED_TALLY_VARIABLE))
+        values.profile = "";
     errno = saved_errno;
 }
 

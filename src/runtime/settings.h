@@ -2,12 +2,13 @@
 #pragma once
 
 #include "runtime/processor.h"
+#include "runtime/ranks.h"
 
 #include <stdatomic.h>
 
 typedef enum { AUTO, REFERENCE, CPU, OPENBLAS, CUDA, CUBLAS, CLBLAST, BACKEND_COUNT } backend_id;
 
-enum { MAX_THREADS = 256 };
+enum { MAX_THREADS = 256, DEVICE_BY_RANK = -1 };
 
 typedef struct {
     _Atomic backend_id backend;
@@ -17,9 +18,19 @@ typedef struct {
     _Atomic size_t device_memory;       /* 0: no cap */
     _Atomic(const char *) host_library; /* NULL: search for one */
     _Atomic(const char *) profile;      /* NULL: off. Empty: count, but report nothing. */
+    job_place job;
 } settings_values;
 
 settings_values *settings(void);
+
+/* Set by `xblas run --profile`, to the file in which all its processes count their calls. */
+#define SHARED_TALLY_VARIABLE "XBLAS_RUN_TALLY"
+
+/* What OpenBLAS's and OpenMP's variables ask for, or 0. */
+int threads_asked_of_others(void);
+
+/* The usable cores, or a rank's share of its node's. */
+int default_threads(job_place job);
 
 extern const char *const backend_names[BACKEND_COUNT];
 extern const char *const isa_names[ISA_COUNT];

@@ -26,9 +26,9 @@ device_status next_status(void) {
     return failure_is_fatal ? DEVICE_LOST : number == failing_number ? DEVICE_REFUSED : DEVICE_OK;
 }
 
-static device_status open_fake(int number, device_facts *facts) {
-    *facts = (device_facts){"fake", 1024 * MIB, true, {1e13, 1e13}};
-    return number == 0 ? next_status() : DEVICE_LOST;
+static device_status open_fake(device_choice wanted, device_facts *facts) {
+    *facts = (device_facts){"fake", 1024 * MIB, true, {1e13, 1e13}, 1};
+    return wanted.number == 0 || wanted.is_rank ? next_status() : DEVICE_LOST;
 }
 
 static const char *last_error(void) { return "the test made it fail"; }
@@ -99,3 +99,5 @@ const device_interface *load_plugin(backend_id id, char reason[MESSAGE_BYTES]) {
     *reason = '\0';
     return id == CLBLAST ? &blas_only : &complete;
 }
+
+const char *machine_root(void) { return getenv("FAKE_MACHINE") ? getenv("FAKE_MACHINE") : "/nowhere"; }

@@ -28,7 +28,7 @@ static device_status compute(operation op, const void *record) {
     else if (op == OP_SYEVD)
         call.eigen = (eigen_call){call.eigen.n,
                                   call.eigen.a,
-                                  call.eigen.a,
+                                  shaped(GENERAL, WHOLE, call.eigen.a),
                                   call.eigen.values,
                                   call.eigen.wants_vectors,
                                   .chosen = {0, call.eigen.n},

@@ -29,7 +29,7 @@ INLINE vec between(vec low, vec high) { return (vec)((lane_mask)low + ((lane_mas
 /* The first two probes test the bracket that the known value suggests. */
 static void bisect_chains(const bisection *problem, range ranks) {
     vec known[CHAINS], low[CHAINS], high[CHAINS], probes[CHAINS];
-    lane_mask wanted[CHAINS], counts[CHAINS], is_open = ~(lane_mask){0};
+    lane_mask wanted[CHAINS] = {0}, counts[CHAINS], is_open = ~(lane_mask){0};
     for (int c = 0; c < CHAINS; c++) {
         known[c] = load_padded(problem->values, ranks.first + c * (index_t)LANES, ranks.end);
         low[c] = splat(LEAST_VALUE), high[c] = splat(4);

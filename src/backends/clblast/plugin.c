@@ -30,19 +30,21 @@ device_status finish_opencl(int status) {
     return check(clFinish(opencl.queue)) != DEVICE_OK ? DEVICE_LOST : status == CL_SUCCESS ? DEVICE_OK : DEVICE_REFUSED;
 }
 
-/* GPUs are numbered first. Returns how many there are of all kinds. */
-static int list_devices(cl_device_id devices[MAX_DEVICES]) {
+/* GPUs are numbered first. Returns how many there are of all kinds, and counts those of the first kind. */
+static int list_devices(cl_device_id devices[MAX_DEVICES], int *of_first_kind) {
     static const cl_device_type kinds[] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_CPU};
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0, found = 0;
     if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
         return 0;
     int count = 0;
-    for (int kind = 0; kind < COUNT_OF(kinds); kind++)
+    for (int kind = 0; kind < COUNT_OF(kinds); kind++) {
         for (index_t p = 0; p < min(platform_count, MAX_PLATFORMS) && count < MAX_DEVICES; p++)
             if (clGetDeviceIDs(platforms[p], kinds[kind], (cl_uint)(MAX_DEVICES - count), devices + count, &found) ==
                 CL_SUCCESS)
                 count = (int)min(MAX_DEVICES, count + (index_t)found);
+        *of_first_kind = *of_first_kind ? *of_first_kind : count;
+    }
     return count;
 }
 
@@ -75,10 +77,12 @@ EXPORT cl_int clReleaseProgram(cl_program program) {
     return release_program ? release_program(program) : CL_SUCCESS;
 }
 
-static device_status open_opencl(int number, device_facts *facts) {
+static device_status open_opencl(device_choice wanted, device_facts *facts) {
     opening_process = getpid();
     cl_device_id devices[MAX_DEVICES];
-    int count = list_devices(devices), status = CL_SUCCESS;
+    facts->siblings = 0;
+    int count = list_devices(devices, &facts->siblings), status = CL_SUCCESS;
+    int number = wanted.is_rank && facts->siblings > 0 ? wanted.number % facts->siblings : wanted.number;
     if (number >= count) {
         snprintf(first_error, sizeof first_error, "there is no OpenCL device number %d: the installed drivers offer %d",
                  number, count);

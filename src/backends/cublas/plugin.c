@@ -42,8 +42,8 @@ void *host_workspace(size_t bytes) {
     return memory = malloc(bytes + 1);
 }
 
-static device_status open_cublas(int number, device_facts *facts) {
-    if (cuda_open(number, facts) != DEVICE_OK)
+static device_status open_cublas(device_choice wanted, device_facts *facts) {
+    if (cuda_open(wanted, facts) != DEVICE_OK)
         return DEVICE_LOST;
     is_precision_at_risk[0] = is_on("NVIDIA_TF32_OVERRIDE") || is_on("CUBLAS_EMULATE_SINGLE_PRECISION");
     is_precision_at_risk[1] = is_on("CUBLAS_EMULATE_DOUBLE_PRECISION");

@@ -69,7 +69,7 @@ static void describe(CUdevice device, device_facts *facts) {
     facts->memory_bytes = (index_t)(available - available / 8); /* the vendor's libraries allocate too */
 }
 
-device_status cuda_open(int number, device_facts *facts) {
+device_status cuda_open(device_choice wanted, device_facts *facts) {
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!library)
         return cuda_lost("no NVIDIA driver is installed (%s)", dlerror());
@@ -81,6 +81,8 @@ device_status cuda_open(int number, device_facts *facts) {
     if (version / 1000 < CUDA_VERSION / 1000)
         return cuda_lost("the NVIDIA driver supports CUDA %d, and this build needs %d: update the driver",
                          version / 1000, CUDA_VERSION / 1000);
+    int number = wanted.is_rank && count > 0 ? wanted.number % count : wanted.number;
+    facts->siblings = count;
     if (number >= count)
         return cuda_lost("there is no GPU number %d: the driver sees %d", number, count);
     CUdevice device;

@@ -5,7 +5,7 @@
 
 #include <cuda.h>
 
-device_status cuda_open(int number, device_facts *facts);
+device_status cuda_open(device_choice wanted, device_facts *facts);
 const char *cuda_last_error(void);
 device_status cuda_allocate(index_t bytes, void **memory);
 void cuda_release(void *memory);

@@ -21,7 +21,13 @@ typedef struct {
     index_t memory_bytes; /* the most that it makes sense to ask for */
     bool is_gpu;
     double flops[2]; /* a second, in a large single and double product; 0 if it lacks the precision */
+    int siblings;    /* the devices among which ranks take turns, this one included */
 } device_facts;
+
+typedef struct {
+    int number;
+    bool is_rank; /* which counts round the devices, so is never too high */
+} device_choice;
 
 /* `count` runs of `bytes`, adjacent in pinned memory and `pitch` apart on the device. */
 typedef struct {
@@ -41,7 +47,7 @@ typedef device_routine *const device_routine_table[OP_COUNT];
 /* Copies come from any thread, one at a time for each queue. All else comes from one thread with a large stack. */
 typedef struct {
     int version;
-    device_status (*open)(int number, device_facts *facts);
+    device_status (*open)(device_choice wanted, device_facts *facts);
     const char *(*last_error)(void);
 
     device_status (*allocate)(index_t bytes, void **memory);

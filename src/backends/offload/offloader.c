@@ -32,6 +32,8 @@ static const backend backends[OFFLOADERS] = {
 /* On a device's own thread, and on the thread whose turn it is. */
 static THREAD_LOCAL offloader *held;
 
+THREAD_LOCAL traffic thread_traffic;
+
 const backend *offload_backend(backend_id id) { return &backends[id - CUDA]; }
 
 bool any_offloader_started(void) {
@@ -140,10 +142,12 @@ static void after_fork(void) {
     turns_held_for_fork = 0;
 }
 
+/* The back ends may share a driver, so none may start in the child of a process that has used one. */
 static void after_fork_in_child(void) {
+    bool has_driver = any_offloader_started();
     for (offloader *owner = offloaders; owner < offloaders + OFFLOADERS; owner++) {
         owner->forks_waiting = 0;
-        if (owner->state == STARTING || owner->state == READY)
+        if (has_driver && owner->state != CLOSED)
             close_because(owner, "a forked child cannot use its parent's device");
     }
     after_fork();
@@ -161,11 +165,17 @@ static void open_device(void *context) {
         return;
     }
     void *staging = NULL;
-    if (owner->device->open(settings()->device, &owner->facts) != DEVICE_OK ||
+    int number = settings()->device;
+    job_place job = settings()->job;
+    if (owner->device->open(number == DEVICE_BY_RANK ? (device_choice){job.local_rank, true}
+                                                     : (device_choice){number, false},
+                            &owner->facts) != DEVICE_OK ||
         owner->device->allocate_pinned((index_t)COPY_QUEUES * STAGING_BYTES, &staging) != DEVICE_OK) {
         close_because(owner, owner->device->last_error());
         return;
     }
+    if (number == DEVICE_BY_RANK)
+        owner->facts.memory_bytes /= divide_up(job.local_count, owner->facts.siblings);
     owner->staging = staging;
     atexit(close_at_exit);
     owner->state = READY;

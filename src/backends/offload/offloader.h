@@ -38,6 +38,14 @@ typedef struct offloader {
     void *job_context;
 } offloader;
 
+typedef struct {
+    int64_t bytes, compute_nanoseconds;
+    int64_t copy_nanoseconds; /* those that computing did not hide */
+} traffic;
+
+/* Every pipeline that this thread runs adds to it. */
+extern THREAD_LOCAL traffic thread_traffic INTERNAL;
+
 /* The back end for CUDA, CUBLAS or CLBLAST, started or not. */
 const backend *offload_backend(backend_id id);
 

@@ -19,6 +19,8 @@ typedef struct {
     _Alignas(CACHE_LINE) _Atomic index_t steps_done;
     _Atomic device_status status;
     atomic_bool saw_moderate_value;
+    _Atomic index_t bytes_moved;
+    int64_t compute_nanoseconds;
 } pipeline_run;
 
 /* The worst news stands. */
@@ -175,6 +177,8 @@ static void land(pipeline_run *run, int queue, flight *done) {
     chunk piece = done->piece;
     bool has_arrived =
         done->way != IDLE && (length(piece.rows) <= 0 || succeeds(run, run->plan->owner->device->finish_copy(queue)));
+    if (has_arrived && length(piece.rows) > 0)
+        run->bytes_moved += length(piece.rows) * length(piece.columns) * SCALAR_BYTES;
     if (has_arrived && done->way == GOING_UP) {
         piece.block->chunks_left--;
     } else if (has_arrived && await(run, &run->downloads_arrived, (range){done->number, done->number + 1})) {
@@ -213,7 +217,11 @@ static void run_steps(void *context) {
             if (!await(run, &plan->uploads[arrived].chunks_left, (range){0, 1}))
                 return;
         bool is_too_faint = plan->admits == MODERATE_VALUES && !run->saw_moderate_value;
-        if (!succeeds(run, is_too_faint ? DEVICE_REFUSED : run_routine(plan->owner, PRECISION, next->op, &next->call)))
+        int64_t began = nanoseconds();
+        device_status status =
+            is_too_faint ? DEVICE_REFUSED : run_routine(plan->owner, PRECISION, next->op, &next->call);
+        run->compute_nanoseconds += nanoseconds() - began;
+        if (!succeeds(run, status))
             return;
         run->steps_done++;
     }
@@ -241,10 +249,13 @@ device_status run_pipeline(pipeline *plan) {
     pipeline_run run = {.plan = plan,
                         .upload_chunks = cut_into_chunks(plan->uploads, plan->upload_count, chunk_bytes),
                         .download_chunks = cut_into_chunks(plan->downloads, plan->download_count, chunk_bytes)};
+    int64_t began = nanoseconds();
     if (plan->step_count > 0)
         start_job(plan->owner, run_steps, &run);
     parallel_for(width, width, copy_task, &run);
     finish_job(plan->owner);
+    thread_traffic.bytes += run.bytes_moved, thread_traffic.compute_nanoseconds += run.compute_nanoseconds;
+    thread_traffic.copy_nanoseconds += nanoseconds() - began - run.compute_nanoseconds;
 
     plan->downloads_done = plan->download_count, plan->columns_done = 0;
     if (run.downloads_arrived < run.download_chunks) {

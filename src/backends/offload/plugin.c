@@ -22,3 +22,5 @@ const device_interface *load_plugin(backend_id id, char reason[MESSAGE_BYTES]) {
         snprintf(reason, MESSAGE_BYTES, "%.200s belongs to another version of xblas", path);
     return device && device->version == DEVICE_INTERFACE_VERSION ? device : NULL;
 }
+
+const char *machine_root(void) { return ""; }

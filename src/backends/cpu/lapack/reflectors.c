@@ -3,7 +3,7 @@
 
 #include "runtime/scratch.h"
 
-enum { SHORT_COLUMN = 12 / PARTS };
+enum { SHORT_COLUMN = 8 / PARTS };
 
 static real norm_of(index_t n, vector x) {
     reduction result = {.norm = 0};
@@ -28,7 +28,8 @@ scalar make_reflector(index_t n, vector x) {
     return (beta - alpha) / beta;
 }
 
-/* Columns this short are done before level 2 has been called. */
+/* Columns this short are done before level 2 has been called. Their number has no say in the method, so that ggev finds
+ * the same eigenvalues with and without vectors. */
 static void reflect_short_columns(index_t m, index_t n, matrix v, scalar tau, matrix c) {
     scalar u[SHORT_COLUMN];
     for (index_t i = 1; i < m; i++)
@@ -45,7 +46,7 @@ static void reflect_short_columns(index_t m, index_t n, matrix v, scalar tau, ma
 }
 
 void reflect_once(index_t m, index_t n, matrix v, scalar tau, matrix c) {
-    if (m <= SHORT_COLUMN && m * n <= SHORT_COLUMN * SHORT_COLUMN && tau != 0) {
+    if (m <= SHORT_COLUMN && tau != 0) {
         reflect_short_columns(m, n, v, tau, c);
         return;
     }
@@ -113,11 +114,7 @@ void reflect_by_block(const block_reflector *block, bool by_adjoint, index_t n, 
 /* A wider block makes fewer passes over C, and costs more in S and in the zeros of its top. */
 index_t block_width(index_t m, index_t n) {
     index_t size = min(m, 2 * n);
-    return size <= 4 || (m <= SHORT_COLUMN && n <= SHORT_COLUMN) ? 1
-           : size < 48                                           ? 8
-           : size < 300                                          ? 24
-           : size < 1200                                         ? 48
-                                                                 : 96;
+    return size <= 4 || m <= SHORT_COLUMN ? 1 : size < 48 ? 8 : size < 300 ? 24 : size < 1200 ? 48 : 96;
 }
 
 typedef struct {

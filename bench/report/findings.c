@@ -1,0 +1,166 @@
+/* What a study shows. */
+#include "report/report.h"
+
+#include <math.h>
+#include <string.h>
+
+int leading_contender(const study *plan) {
+    for (int who = 0; who < plan->netlib; who++)
+        EACH_HEAT (race, plan)
+            if (is_timed(&race->results[who]))
+                return who;
+    return 0;
+}
+
+static bool is_in_series(const heat *race, routine_id routine, arithmetic in) {
+    return race->problem->origin == GENERATED && race->problem->routine == routine && race->in == in;
+}
+
+/* The problems of a routine come by rising work. */
+const heat *largest_heat(const study *plan, routine_id routine, arithmetic in, int contender) {
+    const heat *largest = NULL;
+    EACH_HEAT (race, plan)
+        largest = is_in_series(race, routine, in) && is_timed(&race->results[contender]) ? race : largest;
+    return largest;
+}
+
+const heat *heat_in(const study *plan, const heat *race, arithmetic in) {
+    EACH_HEAT (other, plan)
+        if (race && other->problem == race->problem && other->in == in)
+            return other;
+    return NULL;
+}
+
+/* The lead changes hands only for more than the noise. */
+static int winner_of(const study *plan, const heat *race, int holder) {
+    int best = holder >= 0 && is_timed(&race->results[holder]) ? holder : -1;
+    for (int who = 0; who < plan->netlib; who++)
+        if (strcmp(plan->contenders[who].name, "auto") != 0 && is_timed(&race->results[who]) &&
+            (best < 0 || speed_up(race, who, best) > (best == holder ? 1.1 : 1)))
+            best = who;
+    return best;
+}
+
+void describe_winners(const study *plan, routine_id routine, arithmetic in, char *text, size_t size) {
+    int holder = -1;
+    *text = '\0';
+    EACH_HEAT (race, plan) {
+        int winner = is_in_series(race, routine, in) ? winner_of(plan, race, holder) : -1;
+        size_t used = strlen(text);
+        if (winner >= 0 && winner != holder)
+            snprintf(text + used, size - used, "%s%s from %s", used ? ", " : "", plan->contenders[winner].name,
+                     size_text(routine, race->problem->size));
+        holder = winner >= 0 ? winner : holder;
+    }
+}
+
+static void put_case(FILE *to, const heat *race) {
+    fprintf(to, "%s %s", name_of(race->problem->routine, race->in),
+            size_text(race->problem->routine, race->problem->size));
+}
+
+static void state_speed(FILE *to, const study *plan, int lead, int rival) {
+    const heat *best = NULL, *worst = NULL;
+    double log_sum = 0;
+    int count = 0;
+    EACH_HEAT (race, plan) {
+        double gain = speed_up(race, lead, rival);
+        if (isnan(gain) || race->problem->origin == CONDITIONED)
+            continue;
+        best = !best || gain > speed_up(best, lead, rival) ? race : best;
+        worst = !worst || gain < speed_up(worst, lead, rival) ? race : worst;
+        log_sum += log(gain), count++;
+    }
+    if (!best || !worst)
+        return;
+    fprintf(to, "xblas (%s) is %s times as fast as %s", plan->contenders[lead].name, rounded_text(exp(log_sum / count)),
+            plan->contenders[rival].name);
+    if (count > 1) {
+        fprintf(to, ", as a geometric mean of %d cases: from %s times on ", count,
+                rounded_text(speed_up(worst, lead, rival)));
+        put_case(to, worst);
+        fprintf(to, " to %s times", rounded_text(speed_up(best, lead, rival)));
+    }
+    fputs(" on ", to), put_case(to, best), fputs(".\n", to);
+}
+
+static void state_devices(FILE *to, const study *plan) {
+    const heat *best = NULL;
+    int cpu = -1, device = -1, tried = 0;
+    for (int who = 0; who < plan->netlib; who++) {
+        const char *name = plan->contenders[who].name;
+        cpu = strcmp(name, "cpu") == 0 ? who : cpu;
+        if (cpu < 0 || who == cpu || strcmp(name, "openblas") == 0) /* the devices come last */
+            continue;
+        tried++;
+        EACH_HEAT (race, plan)
+            if (speed_up(race, who, cpu) > (best ? speed_up(best, device, cpu) : 0))
+                best = race, device = who;
+    }
+    if (tried > 0 && (!best || speed_up(best, device, cpu) < 1.1)) {
+        fputs(best ? "No GPU back end beat the CPU at any size tried.\n" : "No GPU back end ran here.\n", to);
+    } else if (best) {
+        fprintf(to, "The GPU pays most on "), put_case(to, best);
+        fprintf(to, ", where %s is %s times as fast as the CPU, copies included.\n", plan->contenders[device].name,
+                rounded_text(speed_up(best, device, cpu)));
+    }
+}
+
+static void state_precision(FILE *to, const study *plan, int lead, arithmetic in) {
+    const heat *twice = NULL, *other = NULL;
+    for (int i = 0; i < WORKLOAD_COUNT + 1 && !(other && is_timed(&other->results[lead])); i++) /* a solve says most */
+        other = heat_in(plan,
+                        twice = largest_heat(plan, i == 0 ? GESV : (routine_id)(WORKLOAD_COUNT - i),
+                                             is_complex_arithmetic(in) ? IN_Z : IN_D, lead),
+                        in);
+    if (!other || !twice || !is_timed(&other->results[lead]))
+        return;
+    const result *own = &other->results[lead], *usual = &twice->results[lead];
+    fputs("On ", to), put_case(to, twice);
+    fprintf(to, ", %s precision is %s times as fast as double", is_mixed(in) ? "mixed" : "single",
+            rounded_text(usual->seconds / own->seconds));
+    if (!isnan(own->errors.relative))
+        fprintf(to, ", and agrees with LAPACK to %.0f digits where double does to %.0f",
+                floor(correct_digits(in, own->errors.relative)),
+                floor(correct_digits(twice->in, usual->errors.relative)));
+    fputs(".\n", to);
+}
+
+static void state_faults(FILE *to, const study *plan) {
+    int checked = 0, faulty = 0;
+    for (int who = 0; who < plan->contender_count; who++) {
+        const heat *first = NULL;
+        int count = 0;
+        EACH_HEAT (race, plan) {
+            const result *outcome = &race->results[who];
+            checked +=
+                outcome->verdict == TIMED && !(isnan(outcome->errors.relative) && isnan(outcome->errors.residual));
+            if (outcome->verdict == WRONG || outcome->verdict == CRASHED)
+                first = count++ ? first : race;
+        }
+        if (first)
+            fprintf(to, "%s was wrong or crashed in %d of the cases, first in ", plan->contenders[who].name, count),
+                put_case(to, first), fputs(".\n", to);
+        faulty += count;
+    }
+    if (faulty == 0)
+        checked ? fprintf(to, "All %d results that were checked are within the error bounds.\n", checked)
+                : fputs("No result could be checked.\n", to);
+}
+
+char *state_findings(const study *plan) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *to = open_memstream(&text, &size);
+    if (!to)
+        return NULL;
+    int lead = leading_contender(plan);
+    for (int rival = plan->contender_count - 1; rival >= plan->netlib; rival--)
+        state_speed(to, plan, lead, rival);
+    state_devices(to, plan);
+    state_precision(to, plan, lead, plan->uses[IN_S] ? IN_S : IN_C),
+        state_precision(to, plan, lead, plan->uses[IN_DS] ? IN_DS : IN_ZC);
+    state_faults(to, plan);
+    fclose(to);
+    return text;
+}

@@ -1,0 +1,266 @@
+/* The report as one page that needs nothing else. */
+#include "report/plot.h"
+#include "report/report.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static const char head[] =
+    "<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n"
+    "<meta name='viewport' content='width=device-width, initial-scale=1'>\n<title>xblas report</title>\n<style>\n"
+    "body{font:16px/1.5 system-ui,sans-serif;color:#1a1a1a;background:#fff;max-width:60rem;margin:2rem auto;padding:0 "
+    "1rem}\n"
+    "h1{margin:0}h2{margin:2.2rem 0 .4rem;border-bottom:1px solid #ddd}h3{margin:1.4rem 0 .3rem}\n"
+    "p,li{max-width:46rem;overflow-wrap:anywhere}li{margin:.3rem "
+    "0}.aside{color:#666}.fault{color:#b2182b;font-weight:600}\n"
+    ".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(22rem,100%),1fr));gap:1rem}svg{width:100%;"
+    "height:auto}\n"
+    ".wide{overflow-x:auto}table{border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}\n"
+    "th,td{padding:.2rem .55rem;text-align:right;white-space:nowrap;vertical-align:top}th{border-bottom:1px solid "
+    "#999}\n"
+    ".words,.prose td,.prose th{text-align:left}.prose td+td{white-space:normal;overflow-wrap:anywhere}.first "
+    "td,.prose td{border-top:1px solid #e6e6e6}\n"
+    "summary{cursor:pointer;padding:.2rem "
+    "0}pre{background:#f5f5f5;padding:.8rem;font-size:13px;white-space:pre-wrap;overflow-wrap:anywhere}\n"
+    "</style>\n<h1>xblas: speed and precision</h1>\n";
+
+static const char method[] =
+    "<p>Each back end and library runs in a process of its own, which is stopped while the others are timed. Operands "
+    "are "
+    "random and in ordinary memory, so a GPU's time includes its copies. The first call is checked and not timed, and "
+    "the GPU is awake. "
+    "A time is the median of the samples, and its spread is the range between their quartiles. Short calls that "
+    "overwrite "
+    "their inputs include copying those back. The SVD and the eigensolvers compute all thin vectors, and their rates "
+    "rest on nominal counts.</p>\n"
+    "<p>Errors are in the Frobenius norm, against the oracle's result in double precision: netlib's LAPACK, or the "
+    "next library where that is absent "
+    "or too slow. For single precision they include rounding the inputs. The residual is the backward error "
+    "&#8214;AX&#8722;B&#8214;/(&#8214;A&#8214;&#8201;&#8214;X&#8214;) of a solve, and the relative error of A as "
+    "rebuilt from its factors otherwise. "
+    "A result is wrong, and gets no time, if its error or, for a solve, its residual exceeds 8(n+4)&#949;.</p>\n";
+
+static void put_cell(FILE *to, const char *kind, const char *text) {
+    *kind ? fprintf(to, "<td class='%s'>", kind) : fputs("<td>", to);
+    put_html(to, text);
+}
+
+static void write_findings(FILE *to, const study *plan, const circumstances *setting) {
+    char date[16] = "", *findings = state_findings(plan), *rest = findings;
+    strftime(date, sizeof date, "%F", localtime(&(time_t){time(NULL)}));
+    fprintf(to, "<p class='aside'>xblas %s, %s</p>\n", xblas_version(), date);
+    if (setting->is_partial)
+        fputs("<p class='fault'>This run was interrupted, so the results are partial.</p>\n", to);
+    fputs("<h2>Findings</h2>\n<ul>\n", to);
+    for (const char *sentence; (sentence = strsep(&rest, "\n")) && *sentence;)
+        fputs("<li>", to), put_html(to, sentence), fputs("</li>\n", to);
+    fputs("</ul>\n", to);
+    free(findings);
+}
+
+static plot *fresh_plot(const char *x_title, const char *y_title) {
+    static plot figure;
+    memset(&figure, 0, sizeof figure);
+    figure.x_title = x_title, figure.y_title = y_title;
+    return &figure;
+}
+
+static void plot_series(FILE *to, const study *plan, routine_id routine, arithmetic in, bool shows_speed) {
+    plot *figure = fresh_plot(routine < GEMV ? "length" : "order", shows_speed ? rate_unit(routine) : "relative error");
+    snprintf(figure->id, sizeof figure->id, "%s-%s", shows_speed ? "speed" : "error", name_of(routine, in));
+    snprintf(figure->title, sizeof figure->title, "%s: %s", name_of(routine, in),
+             shows_speed ? "speed" : "error against LAPACK");
+    for (int who = 0; who < plan->contender_count; who++) {
+        plot_line *line = &figure->lines[figure->count++];
+        line->name = plan->contenders[who].name, line->colour = who < plan->netlib ? who : 7 + who - plan->netlib,
+        line->is_dashed = who >= plan->netlib;
+        EACH_HEAT (race, plan)
+            if (race->problem->origin == GENERATED && race->problem->routine == routine && race->in == in)
+                add_point(line, equivalent_order(routine, race->problem->size),
+                          shows_speed ? rate_of(race, who) : race->results[who].errors.relative);
+    }
+    draw_plot(to, figure);
+}
+
+/* The costliest routines come first. */
+static void plot_all(FILE *to, const study *plan, bool shows_speed) {
+    static const routine_id starts[] = {GEMM, GEMV, SCAL}, ends[] = {WORKLOAD_COUNT, GEMM, GEMV};
+    static const arithmetic order[] = {IN_D, IN_S, IN_Z, IN_C, IN_DS, IN_ZC};
+    fputs("<div class='plots'>\n", to);
+    for (int i = 0; i < ARITHMETIC_COUNT; i += 2)
+        for (int level = 0; level < 3; level++)
+            for (routine_id routine = starts[level]; routine < ends[level]; routine++)
+                plot_series(to, plan, routine, order[i], shows_speed),
+                    plot_series(to, plan, routine, order[i + 1], shows_speed);
+    fputs("</div>\n", to);
+}
+
+static void plot_conditions(FILE *to, const study *plan, bool shows_residual) {
+    static const int colours[] = {3, 0, 5, 8, 2, 4};
+    static const char *const netlib_names[] = {"netlib single", "netlib double", "netlib mixed",
+                                               "netlib cgesv",  "netlib zgesv",  "netlib zcgesv"};
+    plot *figure = fresh_plot("condition number", shows_residual ? "backward error" : "relative error");
+    snprintf(figure->id, sizeof figure->id, "condition-%s", shows_residual ? "residual" : "error");
+    snprintf(figure->title, sizeof figure->title, "gesv: %s",
+             shows_residual ? "backward error" : "error against the known solution");
+    for (int i = 0; i < 2 * ARITHMETIC_COUNT; i++) {
+        arithmetic in = (arithmetic)(i % ARITHMETIC_COUNT);
+        plot_line *line = &figure->lines[figure->count++];
+        line->is_dashed = i >= ARITHMETIC_COUNT, line->name = (line->is_dashed ? netlib_names : arithmetic_words)[in],
+        line->colour = colours[in];
+        EACH_HEAT (race, plan) {
+            errors found = race->results[line->is_dashed ? plan->netlib : leading_contender(plan)].errors;
+            if (race->problem->origin == CONDITIONED && race->in == in)
+                add_point(line, race->problem->condition, shows_residual ? found.residual : found.relative);
+        }
+    }
+    draw_plot(to, figure);
+}
+
+static void write_winners(FILE *to, const study *plan) {
+    fputs("<h3>The fastest back end, by size</h3>\n<table class='prose'>\n<tr><th>routine<th>fastest when forced\n",
+          to);
+    for (int i = 0; i < WORKLOAD_COUNT * ARITHMETIC_COUNT; i++) {
+        routine_id routine = (routine_id)(i / ARITHMETIC_COUNT);
+        arithmetic in = (arithmetic)(i % ARITHMETIC_COUNT);
+        char winners[1024];
+        describe_winners(plan, routine, in, winners, sizeof winners);
+        if (*winners)
+            fprintf(to, "<tr><td>%s<td>%s\n", name_of(routine, in), winners);
+    }
+    fputs("</table>\n", to);
+}
+
+static void write_precision_row(FILE *to, const study *plan, const heat *race, int lead) {
+    const problem *task = race->problem;
+    fprintf(to, "<tr><td class='words'>%s<td>%s", workloads[task->routine].name, size_text(task->routine, task->size));
+    for (arithmetic in = 0; in < ARITHMETIC_COUNT; in++) {
+        const heat *own = heat_in(plan, race, in);
+        const result *outcome = own ? &own->results[lead] : NULL;
+        if (plan->uses[in])
+            fprintf(to, "<td>%s<td>%s",
+                    !outcome            ? ""
+                    : is_timed(outcome) ? time_text(outcome->seconds)
+                                        : verdict_words[outcome->verdict],
+                    outcome ? rounded_text(correct_digits(in, outcome->errors.relative)) : "");
+    }
+    putc('\n', to);
+}
+
+static void write_precisions(FILE *to, const study *plan) {
+    int lead = leading_contender(plan);
+    fprintf(to,
+            "<p>Time and correct digits on %s, at the largest size that LAPACK also finished.</p>\n<div "
+            "class='wide'><table>\n<tr><th class='words'>routine<th>size",
+            plan->contenders[lead].name);
+    for (arithmetic in = 0; in < ARITHMETIC_COUNT; in++)
+        if (plan->uses[in])
+            fprintf(to, "<th>%s<th>digits", arithmetic_words[in]);
+    putc('\n', to);
+    for (routine_id routine = 0; routine < WORKLOAD_COUNT; routine++) {
+        const heat *largest = NULL;
+        EACH_HEAT (race, plan)
+            if (race->problem->origin == GENERATED && race->problem->routine == routine && race->oracle &&
+                is_timed(&race->results[lead]))
+                largest = race;
+        if (largest)
+            write_precision_row(to, plan, largest, lead);
+    }
+    fputs("</table></div>\n", to);
+}
+
+static void write_contenders(FILE *to, const study *plan) {
+    fputs("<h2>Back ends and libraries</h2>\n<table class='prose'>\n<tr><th>name<th>cases\n", to);
+    for (int who = 0; who < plan->contender_count; who++) {
+        const contender *each = &plan->contenders[who];
+        int counts[VERDICT_COUNT] = {0}, shown = 0;
+        EACH_HEAT (race, plan)
+            counts[race->results[who].verdict]++;
+        fputs("<tr>", to), put_cell(to, "", each->name),
+            fputs(counts[WRONG] + counts[CRASHED] ? "<td class='fault'>" : "<td>", to);
+        for (verdict kind = 0; kind < VERDICT_COUNT && !*each->problem; kind++)
+            if (counts[kind] > 0)
+                fprintf(to, "%s%d %s", shown++ ? ", " : "", counts[kind], verdict_words[kind]);
+        fputs(*each->problem ? "absent: " : "", to), put_html(to, each->problem), putc('\n', to);
+    }
+    fputs("</table>\n", to);
+}
+
+static void write_result(FILE *to, const study *plan, const heat *race, int who, bool is_first) {
+    const problem *task = race->problem;
+    const result *outcome = &race->results[who];
+    bool has_traffic = is_timed(outcome) && outcome->traffic.bytes > 0;
+    fputs(is_first ? "<tr class='first'>" : "<tr>", to);
+    put_cell(to, "words", is_first ? name_of(task->routine, race->in) : "");
+    put_cell(to, "",
+             !is_first                     ? ""
+             : task->origin == CONDITIONED ? error_text(task->condition)
+                                           : size_text(task->routine, task->size));
+    put_cell(to, "words", plan->contenders[who].name);
+    put_cell(to,
+             outcome->verdict >= WRONG ? "fault"
+             : is_timed(outcome)       ? ""
+                                       : "aside",
+             is_timed(outcome) ? time_text(outcome->seconds) : verdict_words[outcome->verdict]);
+    isnan(outcome->spread) ? fputs("<td>", to) : fprintf(to, "<td>%.0f%%", 100 * outcome->spread);
+    fprintf(to, "<td>%s<td>%s<td>%s", rounded_text(rate_of(race, who)), rounded_text(speed_up(race, who, plan->netlib)),
+            rounded_text(speed_up(race, who, plan->openblas)));
+    fprintf(to, "<td>%s<td>%s<td>%s<td>%s<td>%s<td class='words aside'>", error_text(outcome->errors.absolute),
+            error_text(outcome->errors.relative), rounded_text(correct_digits(race->in, outcome->errors.relative)),
+            error_text(outcome->errors.residual), error_text(outcome->errors.orthogonality));
+    if (has_traffic)
+        fprintf(to, "%s copying, %s computing on %s. ", time_text(outcome->traffic.copy_seconds),
+                time_text(outcome->traffic.compute_seconds), outcome->ran_on);
+    put_html(to, outcome->note), putc('\n', to);
+}
+
+static bool share_a_table(const problem *a, const problem *b) {
+    return a->routine == b->routine && a->origin == b->origin && a->file == b->file;
+}
+
+static void write_tables(FILE *to, const study *plan) {
+    fputs("<h2>All results</h2>\n<p>The same figures are in report.csv. What is wholly absent is listed above.</p>\n",
+          to);
+    EACH_HEAT (race, plan) {
+        const problem *task = race->problem;
+        if (race == plan->heats || !share_a_table(task, race[-1].problem)) {
+            fprintf(to, "<details%s><summary>%s%s", task->file ? " open" : "", workloads[task->routine].name,
+                    task->file ? " on " : "");
+            task->origin == CONDITIONED
+                ? (void)fprintf(to, " of order %s, by condition number", size_text(GESV, task->size))
+                : put_html(to, task->file ? task->file : "");
+            fprintf(to,
+                    "</summary><div class='wide'><table>\n<tr><th class='words'>routine<th>%s<th class='words'>back "
+                    "end<th>time<th>spread<th>%s<th>&#215; netlib<th>&#215; OpenBLAS<th>abs. error<th>rel. "
+                    "error<th>digits<th>residual<th>orthog.<th class='words'>note\n",
+                    task->origin == CONDITIONED ? "condition" : "size", rate_unit(task->routine));
+        }
+        for (int who = 0, shown = 0; who < plan->contender_count; who++)
+            if (!*plan->contenders[who].problem)
+                write_result(to, plan, race, who, shown++ == 0);
+        if (race + 1 == plan->heats + plan->heat_count || !share_a_table(task, race[1].problem))
+            fputs("</table></div></details>\n", to);
+    }
+}
+
+void write_page(FILE *to, const study *plan, const circumstances *setting) {
+    fputs(head, to);
+    write_findings(to, plan, setting);
+    fputs("<h2>Speed</h2>\n<p>Higher is better. Solid lines are xblas's back ends, and dashed ones are other libraries "
+          "on their own. A line ends where a call would have taken too long.</p>\n",
+          to);
+    plot_all(to, plan, true), write_winners(to, plan);
+    fputs("<h2>Precision</h2>\n", to);
+    write_precisions(to, plan);
+    fputs("<div class='plots'>\n", to), plot_conditions(to, plan, false), plot_conditions(to, plan, true),
+        fputs("</div>\n", to);
+    fputs("<details><summary>Error by size, for each routine. Exact agreement has no place on these axes.</summary>\n",
+          to),
+        plot_all(to, plan, false), fputs("</details>\n", to);
+    write_contenders(to, plan), write_tables(to, plan);
+    fprintf(to, "<h2>Method</h2>\n%s<h2>Machine and command</h2>\n<pre>", method);
+    put_html(to, setting->command), fputs("</pre>\n<pre>", to), put_html(to, setting->machine),
+        fputs("</pre>\n</html>\n", to);
+}

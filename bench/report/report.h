@@ -1,0 +1,38 @@
+/* The forms in which a study is told. */
+#pragma once
+
+#include "study.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *machine, *command;
+    bool is_partial;
+} circumstances;
+
+void write_csv(FILE *to, const study *plan);
+void write_page(FILE *to, const study *plan, const circumstances *setting);
+
+/* The largest case of each routine, as a table for a terminal. */
+void print_summary_table(FILE *to, const study *plan);
+
+/* A few plain sentences, one a line. To be freed. */
+char *state_findings(const study *plan);
+
+/* The contender that the findings are about: the first back end that has results. */
+int leading_contender(const study *plan);
+
+/* Of the generated problems on which the contender was timed. NULL if there is none. */
+const heat *largest_heat(const study *plan, routine_id routine, arithmetic in, int contender);
+
+/* The same problem in another precision, or NULL. */
+const heat *heat_in(const study *plan, const heat *race, arithmetic in);
+
+/* Such as "cpu from 8, cublas from 512": which forced back end is fastest, by rising size. Empty if none was timed. */
+void describe_winners(const study *plan, routine_id routine, arithmetic in, char *text, size_t size);
+
+/* Each is good for several uses in one call of printf, and is "" for NaN. */
+const char *time_text(double seconds), *rounded_text(double number), *error_text(double error);
+
+/* With everything that could be markup escaped. */
+void put_html(FILE *to, const char *text);

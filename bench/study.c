@@ -1,0 +1,201 @@
+#include "study.h"
+
+#include "cli/algebra.h"
+#include "progress.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_ROUNDS = 8,
+    COPIES_NEEDED = 4 /* the shared operands, a contender's with their originals, and the judge's */
+};
+
+/* A shorter call is mostly overhead, and says little about a larger one. */
+static const double telling_seconds = 0.002;
+
+typedef struct {
+    double seconds, work;
+} pace;
+
+typedef struct {
+    study *plan;
+    double *memory;
+    pace paces[MOST_CONTENDERS][WORKLOAD_COUNT][ARITHMETIC_COUNT]; /* of the latest call */
+    double share_done;
+
+    const problem *problem;
+    trial call;
+    bool has_inputs;
+    dense_matrix expected;
+    const char *oracle;
+} progress;
+
+static bool applies(const study *plan, const problem *task, arithmetic in) {
+    if (task->origin == FROM_FILE) /* it is taken in its own field, in each precision that is wanted in either */
+        return task->matrix.is_complex == is_complex_arithmetic(in) &&
+               (plan->uses[in] || plan->uses[(in + IN_C) % ARITHMETIC_COUNT]) &&
+               (!is_mixed(in) || task->routine == GESV);
+    return plan->uses[in] && (!is_mixed(in) || task->routine == GESV);
+}
+
+static double bytes_for(const problem *task, arithmetic in) {
+    return lay_out(&(trial){task->routine, in, .size = task->size}, NULL);
+}
+
+static bool fits(const problem *task, arithmetic in) { return COPIES_NEEDED * bytes_for(task, in) < memory_limit(); }
+
+static const char *reason_to_skip(const progress *state, int who, arithmetic in) {
+    const study *plan = state->plan;
+    const problem *task = state->problem;
+    pace last = state->paces[who][task->routine][in];
+    double work = work_of(task->routine, in, task->size);
+    bool is_too_long = last.seconds > telling_seconds && last.seconds * work / last.work > plan->call_seconds &&
+                       (isfinite(last.seconds) || work >= last.work);
+    if (*plan->contenders[who].problem)
+        return NULL;
+    if (!fits(task, in))
+        return "not enough memory";
+    return is_too_long || plan->contenders[who].seconds_spent > plan->contender_seconds ? "over the time budget" : NULL;
+}
+
+/* A matrix of known condition comes with its solution, which is then a better judge than any library. */
+static void make_inputs(progress *state) {
+    const problem *task = state->problem;
+    trial *call = &state->call;
+    fill_inputs(call);
+    if (task->origin == FROM_FILE)
+        memcpy(call->inputs[0].values, task->matrix.values, (size_t)bytes_of(task->matrix));
+    if (task->origin == CONDITIONED && give_condition(call, task->condition) &&
+        (state->expected = copy_matrix(call->inputs[1])).values) {
+        multiply("NN", call->inputs[0], state->expected, 0, call->inputs[1]);
+        state->oracle = "the known solution";
+    }
+    state->has_inputs = true;
+}
+
+static reply put_request(progress *state, int who, arithmetic in, bool wants_outputs, double seconds) {
+    contender *asked = &state->plan->contenders[who];
+    const char *reason = reason_to_skip(state, who, in);
+    if (reason && wants_outputs) {
+        reply skipped = {.verdict = SKIPPED};
+        return snprintf(skipped.note, sizeof skipped.note, "%s", reason), skipped;
+    }
+    show_progress(state->share_done, "%s %s on %s", name_of(state->call.routine, in),
+                  size_text(state->call.routine, state->call.size), asked->name);
+    if (!state->has_inputs && !*asked->problem)
+        make_inputs(state);
+    state->call.in = in;
+    reply answer = ask(asked, &(request){state->call, wants_outputs, seconds}, state->plan->patience_seconds);
+    double taken = answer.sample_count > 0 ? quantile(answer.samples, answer.sample_count, 0) : answer.first_seconds;
+    if (answer.sample_count > 0 || isinf(taken) || !state->plan->uses[in])
+        state->paces[who][state->call.routine][in] = (pace){taken, work_of(state->call.routine, in, state->call.size)};
+    return answer;
+}
+
+/* Netlib's result in double precision, or the next library's where netlib is absent or too slow. */
+static void consult_oracle(progress *state, arithmetic in) {
+    const study *plan = state->plan;
+    for (int who = plan->netlib; who < plan->contender_count && !state->oracle && state->problem->origin != CONDITIONED;
+         who++)
+        if (put_request(state, who, in, true, 0).verdict == TIMED &&
+            isfinite(frobenius_norm(compared_output(&state->call))) &&
+            (state->expected = copy_matrix(compared_output(&state->call))).values)
+            state->oracle = plan->contenders[who].name;
+}
+
+static bool is_out_of_range(const progress *state) {
+    double norm = frobenius_norm(state->call.inputs[0]), room = is_single(state->call.in) ? 0x1p60 : 0x1p500;
+    return state->problem->origin == FROM_FILE && (norm > room || norm < 1 / room);
+}
+
+static result judge(const progress *state, int who, const reply *answer) {
+    result outcome = {answer->verdict, .seconds = NAN, .spread = NAN, .traffic = answer->traffic,
+                      .errors = {NAN, NAN, NAN, NAN}};
+    memcpy(outcome.note, answer->note, sizeof outcome.note),
+        memcpy(outcome.ran_on, answer->ran_on, sizeof outcome.ran_on);
+    if (outcome.verdict != TIMED)
+        return outcome;
+    bool is_oracle =
+        state->oracle == state->plan->contenders[who].name && !is_single(state->call.in) && !is_mixed(state->call.in);
+    outcome.errors = measure_errors(&state->call, is_oracle ? (dense_matrix){0} : state->expected);
+    if (is_wrong(&state->call, outcome.errors))
+        outcome.verdict = is_out_of_range(state) ? OUT_OF_RANGE : WRONG;
+    else if (is_oracle || (!state->oracle && isnan(outcome.errors.residual)))
+        snprintf(outcome.note, sizeof outcome.note, is_oracle ? "is the oracle" : "unchecked: no oracle");
+    return outcome;
+}
+
+/* The contenders take turns, so that a disturbance falls on all alike. Only short calls get further rounds. */
+static void run_heat(progress *state, heat *race) {
+    const study *plan = state->plan;
+    static double samples[MOST_CONTENDERS][MOST_ROUNDS * MOST_SAMPLES];
+    int counts[MOST_CONTENDERS] = {0}, rounds = race->problem->origin == CONDITIONED ? 1 : plan->rounds;
+    for (int round = 0; round < rounds && round < MOST_ROUNDS; round++) {
+        for (int who = 0; who < plan->contender_count && !is_interrupted; who++) {
+            result *outcome = &race->results[who];
+            if (round > 0 && (outcome->verdict != TIMED || outcome->seconds * rounds > plan->call_seconds))
+                continue;
+            reply answer = put_request(state, who, race->in, round == 0, plan->sampling_seconds);
+            if (round == 0)
+                *outcome = judge(state, who, &answer);
+            if (outcome->verdict != TIMED || answer.verdict != TIMED)
+                continue;
+            memcpy(samples[who] + counts[who], answer.samples, (size_t)answer.sample_count * sizeof(double));
+            counts[who] += answer.sample_count;
+            outcome->seconds = quantile(samples[who], counts[who], 0.5);
+            outcome->spread =
+                counts[who] < 3
+                    ? NAN
+                    : (quantile(samples[who], counts[who], 0.75) - quantile(samples[who], counts[who], 0.25)) /
+                          outcome->seconds;
+        }
+    }
+    race->oracle = state->oracle;
+}
+
+/* The precisions of one field share their inputs and their oracle. */
+static void run_problem(progress *state, arithmetic first) {
+    study *plan = state->plan;
+    const problem *task = state->problem;
+    state->call = (trial){task->routine, first, .size = task->size};
+    state->has_inputs = false, state->expected.values = NULL, state->oracle = NULL;
+    lay_out(&state->call, fits(task, first) ? state->memory : NULL);
+    bool is_consulted = false;
+    for (arithmetic in = first; in < first + IN_C && !is_interrupted; in++) {
+        if (!applies(plan, task, in))
+            continue;
+        if (!is_consulted)
+            consult_oracle(state, first + IN_D), is_consulted = true;
+        heat *race = &plan->heats[plan->heat_count];
+        race->problem = task, race->in = in;
+        run_heat(state, race);
+        plan->heat_count += !is_interrupted;
+    }
+    free(state->expected.values);
+}
+
+bool run_study(study *plan) {
+    static progress state;
+    double bytes = 0;
+    int heats = 0;
+    for (const problem *task = plan->problems; task < plan->problems + plan->problem_count; task++)
+        for (arithmetic in = 0; in < ARITHMETIC_COUNT; in++)
+            if (applies(plan, task, in))
+                heats++, bytes = fits(task, in) ? fmax(bytes, bytes_for(task, in)) : bytes;
+    state.plan = plan;
+    if (!(state.memory = take_shared_memory(bytes)) || !(plan->heats = calloc((size_t)heats + 1, sizeof *plan->heats)))
+        return false;
+    for (state.problem = plan->problems; state.problem < plan->problems + plan->problem_count && !is_interrupted;
+         state.problem++) {
+        state.share_done = (double)(state.problem - plan->problems) / plan->problem_count;
+        run_problem(&state, IN_S), run_problem(&state, IN_C);
+    }
+    for (int who = 0; who < plan->contender_count; who++)
+        dismiss(&plan->contenders[who]);
+    clear_progress();
+    return true;
+}

@@ -1,0 +1,67 @@
+/* Everything that a report measures: each problem, in each precision, on each contender. */
+#pragma once
+
+#include "contender.h"
+#include "errors.h"
+
+enum { MOST_CONTENDERS = 24 };
+
+typedef struct {
+    routine_id routine;
+    sizes size;
+    enum { GENERATED, FROM_FILE, CONDITIONED } origin;
+    const char *file;
+    dense_matrix matrix; /* from that file */
+    double condition;
+} problem;
+
+typedef struct {
+    verdict verdict;
+    char note[TEXT_BYTES], ran_on[16];
+    double seconds, spread; /* the median, and the range between the quartiles over it. NaN unless TIMED. */
+    xblas_traffic traffic;
+    errors errors;
+} result;
+
+/* One problem in one precision. */
+typedef struct {
+    const problem *problem;
+    arithmetic in;
+    const char *oracle; /* what the errors are measured against, or NULL */
+    result results[MOST_CONTENDERS];
+} heat;
+
+typedef struct {
+    contender contenders[MOST_CONTENDERS];
+    int contender_count, netlib, openblas; /* our back ends come first, and then these two */
+    problem *problems;
+    int problem_count;
+    bool uses[ARITHMETIC_COUNT];
+
+    int rounds;
+    double sampling_seconds;                    /* in each round */
+    double call_seconds;                        /* a call that is predicted to take longer is skipped */
+    double patience_seconds, contender_seconds; /* for one request, and for all of a contender's */
+
+    heat *heats;
+    int heat_count;
+} study;
+
+/* Fills in the heats, as far as it gets before an interrupt. False without memory. */
+bool run_study(study *plan);
+
+static inline bool is_timed(const result *outcome) { return outcome->verdict == TIMED && outcome->seconds > 0; }
+
+/* The other's time over this one's. NaN unless both were timed. */
+static inline double speed_up(const heat *race, int contender, int over) {
+    return race->results[over].seconds / race->results[contender].seconds;
+}
+
+/* In GFLOP/s or GB/s. */
+static inline double rate_of(const heat *race, int contender) {
+    return 1e-9 * work_of(race->problem->routine, race->in, race->problem->size) / race->results[contender].seconds;
+}
+
+static inline const char *rate_unit(routine_id routine) { return is_memory_bound(routine) ? "GB/s" : "GFLOP/s"; }
+
+#define EACH_HEAT(race, plan) for (const heat *race = (plan)->heats; race < (plan)->heats + (plan)->heat_count; race++)

@@ -1,0 +1,78 @@
+#include "cli/commands.h"
+#include "cli/files/files.h"
+#include "cli/solvers.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { U, S, VT, FACTORS };
+
+static int decompose_file(const char *path, char decimal_mark, const char *const *outputs) {
+    dense_matrix a = read_matrix(path, (read_options){decimal_mark, .copies = outputs ? 6 : 2});
+    if (!a.values)
+        return FAILURE;
+    int64_t rank = a.rows < a.columns ? a.rows : a.columns;
+    dense_matrix factors[FACTORS] = {[S] = new_matrix(rank, 1, false)};
+    if (outputs)
+        factors[U] = new_matrix(a.rows, rank, a.is_complex), factors[VT] = new_matrix(rank, a.columns, a.is_complex);
+    solver_result result = {.status = NO_MEMORY};
+    if (factors[S].values && (!outputs || (factors[U].values && factors[VT].values)))
+        result = (a.is_complex ? decompose_z : decompose_d)(a, factors[U], factors[S], factors[VT]);
+    int status = SUCCESS;
+    if (result.status != SOLVED)
+        status = complain(FAILURE,
+                          result.status == NO_MEMORY ? "there is not enough memory for the SVD of %s"
+                                                     : "the SVD of %s does not converge",
+                          path);
+    else if (!isfinite(factors[S].values[0]))
+        status = complain(FAILURE, "the largest singular value of %s overflows", path);
+    else if (outputs && !write_matrices(FACTORS, outputs, factors))
+        status = FAILURE;
+    for (int64_t i = 0; i < rank && status == SUCCESS; i++)
+        printf("%.17g\n", factors[S].values[i]);
+    free(a.values), free(factors[U].values), free(factors[S].values), free(factors[VT].values);
+    return status;
+}
+
+static int svd(int count, char **arguments) {
+    static const struct option options[] = {{"output", required_argument, NULL, 'o'},
+                                            {"backend", required_argument, NULL, 'b'},
+                                            {"decimal", required_argument, NULL, 'd'},
+                                            {0}};
+    const char *prefix = NULL, *backend = NULL;
+    char decimal_mark = 0, paths[FACTORS][PATH_MAX];
+    for (int option; (option = next_option(count, arguments, ":o:", options)) != -1;) {
+        switch (option) {
+        case 'o': prefix = optarg; break;
+        case 'b': backend = optarg; break;
+        default: decimal_mark = decimal_mark_for(optarg);
+        }
+    }
+    if (count - optind != 1)
+        return WRONG_USAGE;
+    if (backend && !force_backend(backend))
+        return FAILURE;
+    for (int i = 0; prefix && i < FACTORS; i++) {
+        const char *extension = known_extension(prefix);
+        snprintf(paths[i], PATH_MAX, "%.*s.%s%s", (int)(extension - prefix), prefix,
+                 (const char *[]){"U", "S", "Vt"}[i], *extension ? extension : ".mtx");
+        if (!can_write_matrix(paths[i]))
+            return FAILURE;
+    }
+    return decompose_file(arguments[optind], decimal_mark,
+                          prefix ? (const char *[]){paths[U], paths[S], paths[VT]} : NULL);
+}
+
+const command svd_command = {
+    "svd",
+    "A [-o PREFIX] [--backend NAME] [--decimal point|comma]",
+    "Prints the singular values of A, one a line.",
+    "A is a Matrix Market, .npy or delimited text file.\n"
+    "\n"
+    "  -o PREFIX  Writes the thin factors as PREFIX.U.mtx, PREFIX.S.mtx and PREFIX.Vt.mtx.\n"
+    "             A prefix that ends in .npy, .csv, .tsv or .txt chooses that format.\n"
+    "  --backend  auto, reference, cpu, openblas, cuda, cublas or clblast.\n"
+    "  --decimal  The decimal mark, for text in which it is ambiguous.\n",
+    svd,
+};

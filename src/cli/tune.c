@@ -1,0 +1,100 @@
+#include "cli/commands.h"
+#include "contender.h"
+#include "dispatch/timings.h"
+#include "progress.h"
+#include "runtime/ranks.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const int64_t orders[] = {128, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096};
+
+/* A curve ends at the first call that takes this long. The model carries on from there. */
+static const double long_call_seconds = 0.12, sampling_seconds = 0.06, patience_seconds = 60;
+
+static trial trial_for(int curve, int64_t order, double *memory) {
+    trial call = {.in = curve % 2 ? IN_D : IN_S, .size = square(order)};
+    while (strcmp(workloads[call.routine].name, timed_routines[curve / 2].name) != 0)
+        call.routine++;
+    lay_out(&call, memory);
+    return call;
+}
+
+static void measure_curve(contender *who, int curve, timing_curve *points, double *memory, double share_done) {
+    double seconds = 0;
+    for (int i = 0; i < COUNT_OF(orders) && seconds < long_call_seconds && !is_interrupted; i++) {
+        trial call = trial_for(curve, orders[i], memory);
+        show_progress(share_done, "%s %" PRId64 " on %s", name_of(call.routine, call.in), orders[i], who->name);
+        fill_inputs(&call);
+        reply answer = ask(who, &(request){call, false, sampling_seconds}, patience_seconds);
+        if (answer.verdict != TIMED)
+            break;
+        seconds = quantile(answer.samples, answer.sample_count, 0.5);
+        add_timing(points, orders[i], (index_t)(1e9 * seconds));
+    }
+}
+
+static void print_summary(const timings *times, backend_id where) {
+    printf("%-8s", backend_names[where]);
+    for (int is_double = 0; is_double < 2; is_double++) {
+        const timing_curve *gemm = &times->curves[where][0][is_double];
+        if (gemm->count == 0)
+            continue;
+        struct timing last = gemm->points[gemm->count - 1];
+        printf("  %cgemm %" PRId64 ": %.0f GFLOP/s", "sd"[is_double], last.order,
+               work_of(GEMM, IN_D, square(last.order)) / (double)last.nanoseconds);
+    }
+    putchar('\n');
+}
+
+/* `auto` only ever wakes one device, so the first that works is the one to time. */
+static void measure_all(timings *times, const gpu_survey *gpu, double *memory) {
+    static const backend_id best_first[] = {CPU, CUBLAS, CUDA, CLBLAST};
+    int measured = 0, wanted = gpu->vendor == NO_VENDOR ? 1 : 2;
+    for (int i = 0; i < COUNT_OF(best_first) && measured < wanted; i++) {
+        backend_id where = best_first[i];
+        contender who = {backend_names[where], .backend = backend_names[where]};
+        for (int curve = 0; curve < 2 * TIMED_ROUTINES && !*who.problem; curve++)
+            measure_curve(&who, curve, &times->curves[where][curve / 2][curve % 2], memory,
+                          (measured + curve / (2.0 * TIMED_ROUTINES)) / wanted);
+        dismiss(&who), clear_progress();
+        if (is_interrupted)
+            return;
+        *who.problem ? (void)printf("%-8s  not timed: %s\n", who.name, who.problem) : print_summary(times, where);
+        measured += !*who.problem;
+    }
+}
+
+static int tune(int count, char **arguments) {
+    if (next_option(count, arguments, ":", (struct option[]){{0}}) != -1 || optind < count)
+        return WRONG_USAGE;
+    static timings times;
+    const char *device = getenv("XBLAS_DEVICE");
+    gpu_survey gpu =
+        survey_gpu("", device ? (int)clamp(strtol(device, NULL, 10), 0, INT_MAX) : place_in_job().local_rank);
+    begin_timings(&times, &gpu);
+    times.threads = xblas_get_num_threads();
+    if (!*times.path)
+        return complain(FAILURE, "there is no place for the tuning file: set HOME or XDG_CACHE_HOME");
+    trial largest = {GEMM, IN_D, .size = square(orders[COUNT_OF(orders) - 1] + 1)};
+    double *memory = take_shared_memory(lay_out(&largest, NULL));
+    if (!memory)
+        return complain(FAILURE, "there is not enough memory");
+    catch_interrupts();
+    measure_all(&times, &gpu, memory);
+    if (is_interrupted)
+        return complain(FAILURE, "interrupted, so the tuning file is as it was");
+    if (!write_timings(&times))
+        return complain(FAILURE, "cannot write %s: %s", times.path, strerror(errno));
+    wake_gpu();
+    char *crossovers = xblas_describe("crossovers");
+    printf("%sSaved in %s\n", crossovers ? crossovers : "", times.path);
+    free(crossovers);
+    return SUCCESS;
+}
+
+const command tune_command = {"tune", "", "Measures this machine, so that auto chooses better.",
+                              "It takes about a minute. Run nothing else meanwhile.\n", tune};

@@ -1,0 +1,22 @@
+/* Matrices in the precision that a file is compiled for. */
+#pragma once
+
+#include "cli/matrix.h"
+#include "runtime/scalar.h"
+
+#include <stdlib.h>
+
+static inline scalar *new_scalars(index_t count) { return calloc((size_t)count + 1, sizeof(scalar)); }
+
+/* To be freed. NULL if there is no memory. */
+static inline scalar *working_copy(dense_matrix from) {
+    real *to = (real *)new_scalars(from.rows * from.columns);
+    for (index_t i = 0; to && i < value_count(from); i++)
+        to[i] = (real)from.values[i];
+    return (scalar *)to;
+}
+
+static inline void deliver(const void *from, dense_matrix to) {
+    for (index_t i = 0; i < value_count(to); i++)
+        to.values[i] = ((const real *)from)[i];
+}

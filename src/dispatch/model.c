@@ -1,0 +1,154 @@
+#include "dispatch/model.h"
+
+#include <math.h>
+#include <string.h>
+
+/* One without an entry is never offloaded. The devices' figures are an H200's. */
+static const struct {
+    operation timed_as;
+    float cpu_share, device_share; /* of the speed of a large gemm, on one core and on the device */
+    float scaling;                 /* t threads are t^scaling times as fast as one */
+    float device_step_seconds;
+    bool needs_solver; /* which CLBlast is not */
+} behaviour[OP_COUNT] = {
+    [OP_GEMM] = {OP_GEMM, 1, 1, 1, 0, false},
+    [OP_GEMMT] = {OP_GEMM, 0.9F, 0.8F, 1, 0, false},
+    [OP_SYMM] = {OP_GEMM, 1, 0.8F, 1, 0, false},
+    [OP_SYRK] = {OP_GEMM, 0.9F, 0.8F, 1, 0, false},
+    [OP_SYR2K] = {OP_GEMM, 0.9F, 0.8F, 1, 0, false},
+    [OP_GEMM_BATCH] = {OP_GEMM, 1, 1, 1, 200e-6F, false},
+    [OP_TRMM] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 0, false},
+    [OP_TRSM] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 0.4e-6F, false},
+    [OP_GETRF] = {OP_GESV, 0.9F, 0.7F, 0.75F, 3.5e-6F, false},
+    [OP_GETRS] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 4e-6F, false},
+    [OP_GESV] = {OP_GESV, 0.9F, 0.7F, 0.75F, 3.7e-6F, false},
+    [OP_GETRI] = {OP_TRSM, 0.85F, 0.5F, 0.8F, 1e-6F, true},
+    [OP_POTRF] = {OP_POTRF, 0.9F, 0.7F, 0.8F, 0.6e-6F, false},
+    [OP_POTRS] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 4e-6F, false},
+    [OP_POSV] = {OP_POTRF, 0.9F, 0.7F, 0.8F, 0.9e-6F, false},
+    [OP_GEQRF] = {OP_GEQRF, 0.9F, 0.6F, 0.75F, 5e-6F, true},
+    [OP_ORGQR] = {OP_GEQRF, 0.9F, 0.6F, 0.75F, 2e-6F, true},
+    [OP_GESVD] = {OP_GESDD, 0.85F, 0.1F, 0.6F, 35e-6F, true},
+    [OP_GESDD] = {OP_GESDD, 0.85F, 0.1F, 0.6F, 35e-6F, true},
+    [OP_SYEV] = {OP_SYEVD, 0.85F, 0.3F, 0.6F, 12e-6F, true},
+    [OP_SYEVD] = {OP_SYEVD, 0.85F, 0.3F, 0.6F, 12e-6F, true},
+    [OP_SYEVR] = {OP_SYEVD, 0.85F, 0.3F, 0.6F, 12e-6F, true},
+};
+
+static const struct {
+    double core_flops[ISA_COUNT]; /* in double precision */
+    double link_share, usual_link_bytes, link_bytes_per_thread, round_trip_seconds;
+    double waking_seconds[BACKEND_COUNT];
+    double clblast_share;
+    double margin, measured_margin; /* predictions are rough, and the CPU is the safer guess */
+} model = {
+    .core_flops = {[ISA_GENERIC] = 10e9, [ISA_NEON] = 18e9, [ISA_AVX2] = 40e9, [ISA_AVX512] = 60e9},
+    .link_share = 0.55,
+    .usual_link_bytes = 35e9,
+    .link_bytes_per_thread = 4e9,
+    .round_trip_seconds = 200e-6,
+    .waking_seconds = {[CUDA] = 0.5, [CUBLAS] = 0.5, [CLBLAST] = 2},
+    .clblast_share = 0.2,
+    .margin = 1.25,
+    .measured_margin = 1.03,
+};
+
+/* Classes of card, by words in the name. They only decide when to wake one, since its driver then tells its speed. */
+static const struct card_class {
+    const char *word;
+    double flops[2];
+} card_classes[] = {
+    {"Laptop", {8e12, 0.15e12}}, {"Max-Q", {5e12, 0.15e12}}, {" MX", {2e12, 0.06e12}},  {" GTX", {5e12, 0.17e12}},
+    {"RTX", {25e12, 0.5e12}},    {" T4", {5e12, 0.24e12}},   {" L4", {25e12, 0.6e12}},  {"A100", {17e12, 17e12}},
+    {"A800", {17e12, 17e12}},    {" A10", {20e12, 0.5e12}},  {" A40", {25e12, 0.5e12}}, {"H100", {49e12, 58e12}},
+    {"H200", {49e12, 58e12}},    {"H800", {49e12, 58e12}},   {"B200", {60e12, 35e12}},  {"V100", {13e12, 6.5e12}},
+    {"", {10e12, 10e12}},
+};
+
+machine describe_machine(isa widest, int threads, const gpu_survey *gpu, const timings *measured) {
+    machine here = {widest, threads, gpu->link_bytes > 0 ? model.link_share * gpu->link_bytes : model.usual_link_bytes,
+                    .measured = measured};
+    const struct card_class *card = card_classes;
+    while (!strstr(gpu->name, card->word))
+        card++;
+    for (int is_double = 0; is_double < 2 && gpu->vendor != NO_VENDOR; is_double++) {
+        here.devices[CUBLAS].flops[is_double] = gpu->vendor == NVIDIA ? card->flops[is_double] : 0;
+        here.devices[CLBLAST].flops[is_double] =
+            fmin(model.clblast_share * card->flops[0], 0.8 * card->flops[is_double]);
+    }
+    return here;
+}
+
+bool is_ever_offloaded(operation op) { return behaviour[op].cpu_share > 0; }
+
+double waking_seconds(backend_id device) { return model.waking_seconds[device]; }
+
+static double reckon(const machine *here, int threads, backend_id where, bool is_double, operation op, demand need) {
+    if (where == CPU)
+        return need.flops / (model.core_flops[here->isa] * (is_double ? 1 : 2) * behaviour[op].cpu_share *
+                             pow(threads, behaviour[op].scaling));
+    return model.round_trip_seconds + need.bytes / fmin(here->link_bytes, threads * model.link_bytes_per_thread) +
+           need.flops / (here->devices[where].flops[is_double] * behaviour[op].device_share) +
+           need.steps * behaviour[op].device_step_seconds;
+}
+
+static const timing_curve *curve_for(const machine *here, backend_id where, bool is_double, operation op) {
+    for (int i = 0; here->measured && i < TIMED_ROUTINES; i++)
+        if (timed_routines[i].op == behaviour[op].timed_as && here->measured->curves[where][i][is_double].count > 0)
+            return &here->measured->curves[where][i][is_double];
+    return NULL;
+}
+
+/* Measured over reckoned time, between the two timed sizes around this much arithmetic. So the measurements set the
+ * level, and the reckoning carries it over to other shapes, routines and thread counts. */
+static double correction(const machine *here, backend_id where, bool is_double, operation op, double flops) {
+    const timing_curve *curve = curve_for(here, where, is_double, op);
+    double ratio = 1, earlier_flops = 0;
+    for (int i = 0; curve && i < curve->count; i++) {
+        operation timed = behaviour[op].timed_as;
+        demand square = square_demand(is_double ? DOUBLE : SINGLE, timed, curve->points[i].order);
+        double next = 1e-9 * (double)curve->points[i].nanoseconds /
+                      reckon(here, here->measured->threads, where, is_double, timed, square);
+        if (square.flops >= flops)
+            return i == 0 ? next
+                          : ratio * pow(next / ratio, log(flops / earlier_flops) / log(square.flops / earlier_flops));
+        ratio = next, earlier_flops = square.flops;
+    }
+    return ratio;
+}
+
+double predict_seconds(const machine *here, backend_id where, precision p, operation op, demand need) {
+    bool is_double = p == DOUBLE || p == DOUBLE_COMPLEX;
+    const device_speed *device = &here->devices[where];
+    if (where != CPU && (device->flops[is_double] == 0 || (where == CLBLAST && behaviour[op].needs_solver)))
+        return INFINITY;
+    return device->waiting_seconds + fmax(1, device->slowdown) *
+                                         reckon(here, here->threads, where, is_double, op, need) *
+                                         correction(here, where, is_double, op, need.flops);
+}
+
+prediction fastest_backend(const machine *here, precision p, operation op, demand need) {
+    double on_cpu = predict_seconds(here, CPU, p, op, need);
+    prediction best = {CPU, on_cpu, 0};
+    for (backend_id device = CUDA; device < BACKEND_COUNT; device++) {
+        double seconds = predict_seconds(here, device, p, op, need);
+        double margin =
+            curve_for(here, device, p == DOUBLE || p == DOUBLE_COMPLEX, op) ? model.measured_margin : model.margin;
+        if (margin * seconds < on_cpu && seconds < best.seconds)
+            best = (prediction){device, seconds, on_cpu - seconds};
+    }
+    return best;
+}
+
+crossover find_crossover(const machine *here, precision p, operation op) {
+    enum { LARGEST_ORDER = 32768 };
+    crossover found = {CPU, 0};
+    for (index_t order = LARGEST_ORDER; order * order * order >= LEAST_WORK_TO_WEIGH;
+         order -= round_up(order / 32, 8)) {
+        backend_id where = fastest_backend(here, p, op, square_demand(p, op, order)).where;
+        if (where == CPU)
+            break;
+        found = (crossover){where, order};
+    }
+    return found;
+}

@@ -1,0 +1,37 @@
+/* The profile's table. It has no locks and no pointers, so that neither fork nor exit can catch it half-changed, and
+ * the processes under `xblas run` can share one. */
+#pragma once
+
+#include "dispatch/reason.h"
+#include "runtime/settings.h"
+
+#include <stdio.h>
+
+enum { TALLY_ROWS = 16000, TALLY_PLACES = 32768 };
+
+typedef struct {
+    char routine[37];
+    uint8_t where;      /* a backend_id */
+    uint8_t size_class; /* sizes from 4 to the power of this */
+    reason why;
+} tally_key;
+
+typedef enum { CALLS, NANOSECONDS, FLOPS, BYTES_MOVED, COPY_NANOSECONDS, COMPUTE_NANOSECONDS, FIGURE_COUNT } figure;
+
+typedef struct {
+    _Atomic int processes, row_count;
+    _Atomic uint16_t places[TALLY_PLACES]; /* a hash table of row numbers, from 1 */
+    struct tally_row {
+        tally_key key;
+        _Atomic int64_t figures[FIGURE_COUNT];
+    } rows[TALLY_ROWS];
+} tally;
+
+/* The unused part of the key's routine must be zero. */
+void add_to_tally(tally *table, const tally_key *key, const int64_t figures[FIGURE_COUNT]);
+
+/* NULL for `routine`, or AUTO for `where`, sums over all. */
+int64_t calls_in_tally(const tally *table, const char *routine, backend_id where);
+
+/* `target` is "1" for a table on standard error, or else a CSV file. Warns if that cannot be written. */
+void report_tally(const tally *table, const char *target, job_place job);
