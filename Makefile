@@ -17,7 +17,7 @@ demo:
 test:
 	@scripts/install-packages test
 	@$(MAKE) --no-print-directory all CMAKE_OPTIONS="-DXBLAS_TESTS=ON $(CMAKE_OPTIONS)"
-	cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --label-exclude opencl
+	cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --label-exclude 'opencl|clients'
 
 clean:
 	rm -rf $(BUILD)

@@ -3,6 +3,7 @@
 #include "support/libraries.h"
 
 #include <complex.h>
+#include <fenv.h>
 #include <lapacke.h>
 #include <math.h>
 #include <string.h>
@@ -52,6 +53,33 @@ static void check_forwarding(void) {
     check(SAME(last_complaint(XBLAS)->routine, "DGEQR2"), "the host did not call the program's xerbla_");
 }
 
+/* The name is bound by now, and must be counted all the same. */
+static void check_profile(void) {
+    testing("the profile");
+    xblas_set_profile("");
+    CHECK(LAPACKE_dlapy3(2, 3, 6) == 7 && xblas_call_count("LAPACKE_dlapy3", "openblas") == 1 &&
+          xblas_call_count("dlapy3", NULL) == 0);
+    xblas_set_backend("openblas");
+    cblas_drot(1, &(double){1}, 1, &(double){1}, 1, 0.6, 0.8);
+    CHECK(SAME(xblas_last_backend(), "cpu") && strstr(xblas_last_reason(), "declined") &&
+          xblas_last_traffic().bytes == 0);
+    cblas_dscal(1, 2, &(double){1}, 1);
+    CHECK(xblas_last_reason() == NULL && xblas_describe("weather") == NULL);
+}
+
+/* An inverse that overflows gives 0 and raises no flag, and a minute matrix is no harder than another. */
+static void check_extreme_condition(void) {
+    double factors[] = {1e-200, 0, 1, 1e-200}, reciprocal = -1;
+    testing("gecon");
+    xblas_set_backend("cpu");
+    feclearexcept(FE_ALL_EXCEPT);
+    CHECK(LAPACKE_dgecon(LAPACK_COL_MAJOR, '1', 2, factors, 2, 1, &reciprocal) == 0 && reciprocal == 0 &&
+          !fetestexcept(FE_OVERFLOW | FE_INVALID));
+    factors[0] = 1e-305, factors[2] = 0, factors[3] = 1e-307;
+    CHECK(LAPACKE_dgecon(LAPACK_COL_MAJOR, 'I', 2, factors, 2, 1e-305, &reciprocal) == 0 &&
+          fabs(reciprocal - 0.01) < 1e-15);
+}
+
 static void check_inner_calls(void) {
     enum { N = 60 };
     static double a[N * N], b[N];
@@ -70,6 +98,8 @@ static void check_inner_calls(void) {
 int main(void) {
     check_settings();
     check_forwarding();
+    check_profile();
+    check_extreme_condition();
     check_inner_calls();
     return summary();
 }

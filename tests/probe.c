@@ -1,5 +1,6 @@
 /* A small client for the tests of settings and messages. Its argument, if any, names something else to try. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xblas/cblas.h>
 #include <xblas/xblas.h>
@@ -18,6 +19,22 @@ static void print_lapack_files(void) {
         fclose(map);
 }
 
+static void print_placement(void) {
+    const char *reason = xblas_last_reason();
+    printf("%s%s%s\n", xblas_last_backend(), reason ? ": " : "", reason ? reason : "");
+}
+
+/* Each argument is the order of a product. */
+static void multiply_squares(char **orders) {
+    for (; *orders; orders++) {
+        int n = (int)strtol(*orders, NULL, 10);
+        double *a = calloc(2 * (size_t)n * (size_t)n, sizeof *a);
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, a, n, a, n, 0, a + (size_t)n * (size_t)n, n);
+        print_placement();
+        free(a);
+    }
+}
+
 int main(int argc, char **argv) {
     const char *task = argc > 1 ? argv[1] : "";
     double a[] = {1, 2, 3, 4}, c[4];
@@ -28,6 +45,12 @@ int main(int argc, char **argv) {
     } else if (strcmp(task, "missing") == 0) {
         dlarft_lvl2_("F", "C", &zero, &one, a, &one, a, c, &one, 1, 1);
         puts("the host has it");
+    } else if (strcmp(task, "describe") == 0) {
+        char *text = xblas_describe(argv[2]);
+        fputs(text, stdout);
+        free(text);
+    } else if (strcmp(task, "squares") == 0) {
+        multiply_squares(argv + 2);
     } else if (strcmp(task, "host") == 0) {
         ilaver_(&zero, &one, &two);
         print_lapack_files();

@@ -98,7 +98,7 @@ static void state_devices(FILE *to, const study *plan) {
                 best = race, device = who;
     }
     if (tried > 0 && (!best || speed_up(best, device, cpu) < 1.1)) {
-        fputs(best ? "No GPU back end beat the CPU at any size tried.\n" : "No GPU back end ran here.\n", to);
+        fputs(best ? "No GPU or OpenCL back end beat the CPU at any size tried.\n" : "No GPU back end ran here.\n", to);
     } else if (best) {
         fprintf(to, "The GPU pays most on "), put_case(to, best);
         fprintf(to, ", where %s is %s times as fast as the CPU, copies included.\n", plan->contenders[device].name,

@@ -15,7 +15,8 @@ static const char head[] =
     "h1{margin:0}h2{margin:2.2rem 0 .4rem;border-bottom:1px solid #ddd}h3{margin:1.4rem 0 .3rem}\n"
     "p,li{max-width:46rem;overflow-wrap:anywhere}li{margin:.3rem "
     "0}.aside{color:#666}.fault{color:#b2182b;font-weight:600}\n"
-    ".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(22rem,100%),1fr));gap:1rem}svg{width:100%;"
+    ".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(22rem,100%),1fr));gap:1rem;margin:1rem "
+    "0}svg{width:100%;"
     "height:auto}\n"
     ".wide{overflow-x:auto}table{border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}\n"
     "th,td{padding:.2rem .55rem;text-align:right;white-space:nowrap;vertical-align:top}th{border-bottom:1px solid "
@@ -144,7 +145,7 @@ static void write_precision_row(FILE *to, const study *plan, const heat *race, i
                     !outcome            ? ""
                     : is_timed(outcome) ? time_text(outcome->seconds)
                                         : verdict_words[outcome->verdict],
-                    outcome ? rounded_text(correct_digits(in, outcome->errors.relative)) : "");
+                    outcome ? digits_text(correct_digits(in, outcome->errors.relative)) : "");
     }
     putc('\n', to);
 }
@@ -208,7 +209,7 @@ static void write_result(FILE *to, const study *plan, const heat *race, int who,
     fprintf(to, "<td>%s<td>%s<td>%s", rounded_text(rate_of(race, who)), rounded_text(speed_up(race, who, plan->netlib)),
             rounded_text(speed_up(race, who, plan->openblas)));
     fprintf(to, "<td>%s<td>%s<td>%s<td>%s<td>%s<td class='words aside'>", error_text(outcome->errors.absolute),
-            error_text(outcome->errors.relative), rounded_text(correct_digits(race->in, outcome->errors.relative)),
+            error_text(outcome->errors.relative), digits_text(correct_digits(race->in, outcome->errors.relative)),
             error_text(outcome->errors.residual), error_text(outcome->errors.orthogonality));
     if (has_traffic)
         fprintf(to, "%s copying, %s computing on %s. ", time_text(outcome->traffic.copy_seconds),

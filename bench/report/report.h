@@ -13,7 +13,7 @@ typedef struct {
 void write_csv(FILE *to, const study *plan);
 void write_page(FILE *to, const study *plan, const circumstances *setting);
 
-/* The largest case of each routine, as a table for a terminal. */
+/* The largest case of each routine that OpenBLAS finished too, as a table for a terminal. */
 void print_summary_table(FILE *to, const study *plan);
 
 /* A few plain sentences, one a line. To be freed. */
@@ -32,7 +32,8 @@ const heat *heat_in(const study *plan, const heat *race, arithmetic in);
 void describe_winners(const study *plan, routine_id routine, arithmetic in, char *text, size_t size);
 
 /* Each is good for several uses in one call of printf, and is "" for NaN. */
-const char *time_text(double seconds), *rounded_text(double number), *error_text(double error);
+const char *time_text(double seconds), *rounded_text(double number), *error_text(double error),
+    *digits_text(double digits);
 
 /* With everything that could be markup escaped. */
 void put_html(FILE *to, const char *text);

@@ -43,6 +43,13 @@ const char *error_text(double error) {
     return text;
 }
 
+const char *digits_text(double digits) {
+    char *text = number_buffer();
+    if (!isnan(digits))
+        snprintf(text, NUMBER_BYTES, "%.1f", digits);
+    return text;
+}
+
 void put_html(FILE *to, const char *text) {
     for (; *text; text++)
         strchr("&<>\"'", *text) ? fprintf(to, "&#%d;", *text) : putc(*text, to);
@@ -110,7 +117,9 @@ void print_summary_table(FILE *to, const study *plan) {
     EACH_HEAT (race, plan) {
         const problem *task = race->problem;
         const result *outcome = &race->results[lead];
-        if (task->origin != FROM_FILE && race != largest_heat(plan, task->routine, race->in, lead))
+        const heat *compared = largest_heat(plan, task->routine, race->in, plan->openblas);
+        if (task->origin != FROM_FILE &&
+            race != (compared ? compared : largest_heat(plan, task->routine, race->in, lead)))
             continue;
         double digits = correct_digits(race->in, outcome->errors.relative);
         fprintf(to, "%-8s %9s  %-9s %9s %7s %-7s %9s %11s %7s", name_of(task->routine, race->in),
@@ -118,7 +127,7 @@ void print_summary_table(FILE *to, const study *plan) {
                 is_timed(outcome) ? time_text(outcome->seconds) : verdict_words[outcome->verdict],
                 rounded_text(rate_of(race, lead)), is_timed(outcome) ? rate_unit(task->routine) : "",
                 rounded_text(speed_up(race, lead, plan->netlib)), rounded_text(speed_up(race, lead, plan->openblas)),
-                rounded_text(digits));
+                digits_text(digits));
         fputs(task->file ? "  " : "", to);
         for (const char *letter = task->file; letter && *letter; letter++)
             putc(iscntrl((unsigned char)*letter) ? '?' : *letter, to);

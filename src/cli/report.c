@@ -142,7 +142,7 @@ static int by_rising_work(const void *a, const void *b) {
 
 static void pose_generated(study *plan, const wishes *wanted, routine_id routine) {
     static const int64_t usual[2][2][12] = {
-        {{8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192}, {8, 32, 128, 512, 1024}},
+        {{8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192}, {8, 32, 128, 256, 512, 1024}},
         {{10, 100, 1000, 10000, 100000, 1000000, 10000000}, {100, 10000, 1000000}}};
     problem *first = plan->problems + plan->problem_count, *next = first;
     for (int i = 0; i < wanted->size_count; i++) /* a vector has only the first dimension */
@@ -176,7 +176,7 @@ static bool plan_study(study *plan, const wishes *wanted) {
     static problem problems[WORKLOAD_COUNT * (MOST_SIZES + MOST_FILES) + CONDITION_COUNT];
     bool is_quick = wanted->is_quick;
     plan->problems = problems, plan->rounds = is_quick ? 1 : 3, plan->sampling_seconds = 0.03;
-    plan->call_seconds = wanted->call_seconds > 0 ? wanted->call_seconds : is_quick ? 0.25 : 2;
+    plan->call_seconds = wanted->call_seconds > 0 ? wanted->call_seconds : is_quick ? 0.4 : 2;
     plan->patience_seconds = (is_quick ? 6 : 30) + 8 * plan->call_seconds;
     plan->contender_seconds = is_quick && wanted->call_seconds == 0 ? 12 : INFINITY;
     memcpy(plan->uses, wanted->arithmetics, sizeof plan->uses);
@@ -268,7 +268,7 @@ const command report_command = {
     "  --backends    The default is all. Netlib's library and OpenBLAS always take part.\n"
     "  --peer        Another BLAS or LAPACK shared library, with 32-bit integers.\n"
     "  --matrix      A matrix of your own, for gemv, gemm, gesv, gesvd and gesdd.\n"
-    "  --budget      Skips calls that would take longer. The default is 2, or 0.25 with --quick.\n"
+    "  --budget      Skips calls that would take longer. The default is 2, or 0.4 with --quick.\n"
     "  --decimal     The decimal mark, for text in which it is ambiguous.\n",
     report,
 };

@@ -71,6 +71,9 @@ machine machine_as_it_is(void) {
         else if (device->state >= READY || was_any_gpu_woken())
             here.devices[id] = (device_speed){0};
     }
+    if (here.devices[CUBLAS].flops[0] >
+        0) /* CLBlast is slower on the same card, whatever an untimed guess at it says */
+        here.devices[CLBLAST] = (device_speed){0};
     return here;
 }
 

@@ -4,7 +4,7 @@
     .macro forward name
     .data
     .p2align 3
-1:  .quad first_forwarded_call, 0, 0
+1:  .quad first_forwarded_call, 0, 0, 0
     .asciz "\name"
     .text
     .p2align 4

@@ -70,7 +70,9 @@ INLINE void decompose(operation op, lapack_origin from, svd_call call, int lwork
         }
         *from.info = (blas_int)info;
     }
-    *call.work.scalars = size_answer(least, rank == 0 ? 1 : least + 2 * rank * WORK_BLOCK);
+    /* Where the least is already ample, netlib asks for no more, and programs have come to rely on its answer. */
+    *call.work.scalars =
+        size_answer(least, rank == 0 || least > 2 * rank * WORK_BLOCK ? 1 : least + 2 * rank * WORK_BLOCK);
 }
 
 void FORTRAN(gesvd)(const char *jobu, const char *jobvt, const blas_int *m, const blas_int *n, scalar *a,

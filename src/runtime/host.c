@@ -9,7 +9,6 @@
 #include <dlfcn.h>
 #include <fenv.h>
 
-#include <link.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -94,25 +93,29 @@ static void *handle_of(candidate *library) {
     return library->handle;
 }
 
-static int note_segment_holding(struct dl_phdr_info *object, size_t size, void *address) {
-    (void)size;
-    for (int i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        uintptr_t first = object->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type != PT_LOAD || (uintptr_t)address - first >= segment->p_memsz)
-            continue;
-        int slot = code_range_count++;
-        if (slot < MAX_CODE_RANGES) {
-            code_ranges[slot].first = first;
-            code_ranges[slot].end = first + segment->p_memsz;
-        }
-        return 1;
+static void note_host_code(const void *address) {
+    int slot = code_range_count++;
+    code_range code = segment_of(address);
+    if (slot < MAX_CODE_RANGES) {
+        code_ranges[slot].first = code.first;
+        code_ranges[slot].end = code.end;
     }
-    return 0;
 }
 
+static bool has_renamed_routines(void *handle) {
+    return !foreign_symbol(handle, "dgemm_") &&
+           (foreign_symbol(handle, "scipy_dgemm_") || foreign_symbol(handle, "scipy_dgemm_64_") ||
+            foreign_symbol(handle, "dgemm_64_"));
+}
+
+static void *symbol_of_wheel(void *handle, const char *name) {
+    return has_renamed_routines(handle) ? foreign_symbol(handle, name) : NULL;
+}
+
+bool is_leaked_by_a_wheel(const char *name) { return probe_loaded(symbol_of_wheel, name, true); }
+
 static void *symbol_of_programs(void *handle, const char *name) {
-    void *address = foreign_symbol(handle, name);
+    void *address = has_renamed_routines(handle) ? NULL : foreign_symbol(handle, name);
     if (address && !is_host_address(address))
         share_threads_with(handle, true);
     return address;
@@ -135,7 +138,7 @@ void *host_symbol(const char *name) {
     opened = true;
     void *address = find_in_hosts(name);
     if (address && !is_host_address(address))
-        dl_iterate_phdr(note_segment_holding, address);
+        note_host_code(address);
     return address;
 }
 

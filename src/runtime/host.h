@@ -6,6 +6,10 @@
 /* The host's own definition of a name, never ours. NULL if no installed library has it. */
 void *host_symbol(const char *name);
 
+/* A wheel's OpenBLAS renames its routines, but misses a few inner ones, and calls those by their standard names. Each
+ * wheel has its own, and their integers differ in width, so none can be anybody else's host. */
+bool is_leaked_by_a_wheel(const char *name);
+
 /* Ends the process with a message that says how to get `name`. */
 _Noreturn void stop_for_missing_host(const char *name);
 

@@ -66,3 +66,28 @@ void *probe_loaded(library_probe *probe, const char *name, bool only_likely) {
     }
     return NULL;
 }
+
+/* `code` comes in as the address alone. */
+static int widen_to_segment(struct dl_phdr_info *object, size_t size, void *context) {
+    (void)size;
+    code_range *code = context;
+    for (int i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        uintptr_t first = object->dlpi_addr + segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && code->first - first < segment->p_memsz)
+            return *code = (code_range){first, first + segment->p_memsz}, 1;
+    }
+    return 0;
+}
+
+code_range segment_of(const void *address) {
+    code_range code = {(uintptr_t)address, (uintptr_t)address};
+    dl_iterate_phdr(widen_to_segment, &code);
+    return code;
+}
+
+/* The handle is kept, so that the answer stays valid. */
+void *symbol_seen_from(const void *address, const char *name) {
+    Dl_info object;
+    return dladdr(address, &object) ? foreign_symbol(dlopen(object.dli_fname, RTLD_LAZY | RTLD_NOLOAD), name) : NULL;
+}

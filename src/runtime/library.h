@@ -21,3 +21,17 @@ typedef void *library_probe(void *handle, const char *name);
 /* Tries the libraries that are already loaded, in the loader's order, until one gives an answer; that one then stays
  * loaded. It may keep to those whose file names suggest a BLAS or LAPACK. */
 void *probe_loaded(library_probe *probe, const char *name, bool only_likely);
+
+typedef struct {
+    uintptr_t first, end;
+} code_range;
+
+INLINE bool lies_in(const void *address, code_range code) {
+    return code.first <= (uintptr_t)address && (uintptr_t)address < code.end;
+}
+
+/* The loaded segment around an address. Empty if there is none. */
+code_range segment_of(const void *address);
+
+/* What the name would mean to the library at `address` and its dependencies if we were not there; or NULL. */
+void *symbol_seen_from(const void *address, const char *name);

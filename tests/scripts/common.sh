@@ -5,6 +5,7 @@ unset "${!XBLAS_@}" OPENBLAS_NUM_THREADS OMP_NUM_THREADS
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch" || exit 1
+export XDG_CACHE_HOME=$scratch/cache
 passed=0 failed=0
 
 # check DESCRIPTION COMMAND...

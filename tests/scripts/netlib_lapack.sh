@@ -6,13 +6,16 @@
 source "$(dirname "$0")/common.sh"
 compat=$1 testers=$2 known=$3 p=$4
 
+# Which of the marginal tests fail follows the order of rounding, and so the vector width.
+export XBLAS_ISA=avx2
+
 run_tester() {
     rm -f profile.csv
     LD_LIBRARY_PATH=$compat XBLAS_PROFILE=profile.csv "$testers/$1" <"$testers/$2.in" >report 2>&1
     check "$1 $2 ended with status $?" grep -q -i 'End of tests' report
     grep -i -E 'failed|result +[0-9]+ is|\*\*\*|illegal|returned info|xblas' report | grep -v -E -f "$known" >failures
     check "$1 $2 reports failures: $(head -n 20 failures)" test ! -s failures
-    [[ $2 == ?ba[kl] || $2 == ?gba[kl] ]] || check "$1 $2 made no call into xblas" test -s profile.csv
+    [[ $2 == ?ba[kl] || $2 == ?gba[kl] ]] || check "$1 $2 made no call into xblas" grep -q ,cpu, profile.csv
     tests=$((tests + $(grep -o -E '[0-9]+ tests run' report | awk '{ sum += $1 } END { print sum + 0 }')))
 }
 

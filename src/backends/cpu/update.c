@@ -2,9 +2,10 @@
 #include "backends/cpu/cpu.h"
 #include "runtime/pool.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { SHORT_BYTES = 32 * KIB, CHUNK_BYTES = 256 * KIB };
+enum { SHORT_BYTES = 32 * KIB, CHUNK_BYTES = 256 * KIB, FAR_BYTES = 4 * KIB, FAR_SHORT_LENGTH = 1024 };
 
 /* Vectors that overlap, other than exactly, get netlib's result only from a loop in netlib's order. */
 INLINE bool suits_kernel(index_t n, vector x, vector y) {
@@ -84,6 +85,9 @@ static void update_chunk(void *context, index_t chunk, int worker) {
         run_strided(job->op, &part);
 }
 
+/* A row of a large matrix misses the caches at every element, and more threads bring more caches. */
+INLINE bool is_far_apart(vector x, vector y) { return max(llabs(x.inc), llabs(y.inc)) >= FAR_BYTES / SCALAR_BYTES; }
+
 static NOINLINE outcome update_long(operation op, const void *record) {
     update_job job = {.op = op};
     if (op == OP_ROT)
@@ -91,7 +95,10 @@ static NOINLINE outcome update_long(operation op, const void *record) {
     else
         job.whole.update = *(const update_call *)record;
     const update_call *head = &job.whole.update;
-    index_t passes = head->x.inc != 1 || head->y.inc != 1 ? 6 : op == OP_SCAL || op == OP_REAL_SCAL ? 1 : 2;
+    index_t passes = is_far_apart(head->x, head->y)         ? 48
+                     : head->x.inc != 1 || head->y.inc != 1 ? 6
+                     : op == OP_SCAL || op == OP_REAL_SCAL  ? 1
+                                                            : 2;
     int width = can_be_split(head->n, head->x, head->y) ? width_for(streaming_nanoseconds(passes * head->n) / 2) : 1;
     if (width == 1 && !suits_kernel(head->n, head->x, head->y))
         return run_strided(op, record);
@@ -105,7 +112,7 @@ INLINE outcome update(operation op, const void *record, index_t n, vector x, vec
     if (UNLIKELY(n > SHORT_BYTES / SCALAR_BYTES))
         return update_long(op, record);
     if (UNLIKELY(!suits_kernel(n, x, y)))
-        return run_strided(op, record);
+        return n > FAR_SHORT_LENGTH && is_far_apart(x, y) ? update_long(op, record) : run_strided(op, record);
     return run_kernel(op, record);
 }
 

@@ -84,7 +84,9 @@ static int choose_delimiter(const sample *lines, char decimal_mark) {
     for (int d = 0; d < DELIMITERS; d++) {
         int64_t score = 0;
         for (const line_shape *shape = lines->shapes[d]; shape < lines->shapes[d] + lines->count; shape++)
-            score += shape->numbers == 0 ? 0 : (is_row(*shape) ? 8 : 2) * shape->numbers - (shape->labels > 0);
+            score += shape->numbers == 0 ? 0
+                     : is_row(*shape)    ? 8 * shape->numbers - (shape->labels < 6 ? shape->labels : 6)
+                                         : 2 * shape->numbers - (shape->labels > 0);
         if (delimiters[d] == lines->declared)
             return d;
         if (score > best_score && delimiters[d] != decimal_mark)

@@ -61,7 +61,7 @@ EXPORT blas_int LAPACKE_WORK(ORMQR)(int order, char which_side, char trans, blas
     blas_int info = 0;
     if (is_ready(&call))
         FORTRAN(ORMQR)
-        (&which_side, &trans, &m, &n, &k, ca->data, INT(ca->ld), tau, cc->data, INT(cc->ld), work, &lwork, &info);
+    (&which_side, &trans, &m, &n, &k, ca->data, INT(ca->ld), tau, cc->data, INT(cc->ld), work, &lwork, &info);
     return (blas_int)end_wrapping(&call, info);
 }
 

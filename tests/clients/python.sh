@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# NumPy, SciPy and scikit-learn of one Python installation.
+# usage: python.sh XBLAS PYTHON
+# shellcheck source=tests/clients/common.sh
+source "$(dirname "$0")/common.sh"
+python=$2
+command -v "$python" >/dev/null || { echo "skipped: there is no $python" && exit 77; }
+
+reaches 'dgemm dgesv dsyevd dgesdd' "$small_error" "$python" "$examples/linear_algebra.py" 200
+expect 0 '^200 from reference$' "$xblas" run "$python" "$examples/settings.py"
+
+behaviour=("$python" "$here/behaviour.py")
+reaches 'dgetrf dgecon dgetri dsyevr zheevr zdotc' '^ok$' "${behaviour[@]}" scipy
+reaches 'dgesdd|dsyevd' '^ok$' "${behaviour[@]}" sklearn
+reaches dgemm '^ok$' "${behaviour[@]}" errors
+reaches dgemm '^ok$' "${behaviour[@]}" own_library
+XBLAS_NUM_THREADS=3 reaches dgemm '^ok$' "${behaviour[@]}" limits
+for method in fork spawn; do
+    reaches dgesv '^ok$' "${behaviour[@]}" processes $method
+    check "$method: the children's calls are not all counted" grep -q '^dgesv,cpu,9,' calls.csv
+done
+finish
