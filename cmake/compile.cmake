@@ -38,7 +38,7 @@ endfunction()
 xblas_option_if_known(-fcx-fortran-rules)
 # GCC would clear a record with `rep stos`, which takes longer to start than a tiny call takes to run.
 xblas_option_if_known(-mstringop-strategy=libcall)
-# Where branches read a record as different types, GCC 12 merges their loads under one of those types, and this
+# Where branches read a record as different types, GCC 12 hoists their loads under one of those types, and this
 # analysis then drops the caller's store as dead.
 xblas_option_if_known(-fno-ipa-modref)
 

@@ -1,8 +1,10 @@
 /* Delimited text, once its layout is known. */
 #include "cli/files/cells.h"
 #include "cli/files/layout.h"
+#include "cli/files/number.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,10 +52,27 @@ static bool check_label(table *t, const char *cell) {
                            cell);
 }
 
+/* Most cells are a bare number before the delimiter, and need not be cut out first. */
+static int64_t store_plain_cells(table *t, char **line, int64_t position) {
+    for (const char *end; *line && position + 1 < t->layout.width; position++, *line = (char *)end + 1) {
+        double value = 0;
+        end = scan_number(*line, t->layout.decimal_mark, &value);
+        if (!end || *end != t->layout.delimiter || !isfinite(value))
+            break;
+        *element_of(t->a, t->rows, position - t->layout.labels) = value;
+    }
+    return position;
+}
+
 static bool read_row(table *t, char *line) {
     const table_layout *layout = &t->layout;
     int64_t position = 0, width = 0;
-    for (const char *cell; (cell = next_cell(&line, layout->delimiter)); position++) {
+    for (;; position++) {
+        if (position >= layout->labels && position + 1 < layout->width)
+            width = position = store_plain_cells(t, &line, position);
+        const char *cell = next_cell(&line, layout->delimiter);
+        if (!cell)
+            break;
         width = *cell ? position + 1 : width;
         bool is_taken = position < layout->labels ? !layout->labels_count || check_label(t, cell)
                                                   : position >= layout->width || store_cell(t, cell, position);
@@ -89,6 +108,7 @@ static void mention_choices(const table *t) {
         const char *what;
     } skipped[] = {{layout->skipped_lines, "title or header line"},
                    {layout->labels, "label column"},
+                   {layout->empty_columns, "empty last column"},
                    {t->comments, "comment line"},
                    {t->empty_rows, "blank line"}};
     for (size_t i = 0; i < sizeof skipped / sizeof *skipped; i++)

@@ -15,6 +15,7 @@ static const char delimiters[] = "\t;,| ";
 enum { DELIMITERS = sizeof delimiters - 1 };
 
 typedef struct {
+    int64_t cells;
     int64_t width;  /* up to the last cell that is not empty */
     int64_t labels; /* the cells before the first number */
     int64_t numbers;
@@ -41,7 +42,7 @@ static line_shape shape_of(char *line, char delimiter) {
         if (is_number && shape.numbers++ == 0)
             shape.labels = position, first_number = is_whole && strtoll(cell, NULL, 10) == 1;
         shape.counted += is_whole && strtoll(cell, NULL, 10) == first_number + position - shape.labels;
-        shape.width = *cell ? position + 1 : shape.width;
+        shape.cells = position + 1, shape.width = *cell ? position + 1 : shape.width;
     }
     return shape;
 }
@@ -76,25 +77,6 @@ static bool take_sample(source *in, sample *lines) {
     return !in->has_failed;
 }
 
-/* A delimiter scores the numbers that it sets free, less the labels that it must suppose. "1,5 2,5" holds no row for a
- * comma, and "1,5;2,5" none but for a semicolon. */
-static int choose_delimiter(const sample *lines, char decimal_mark) {
-    int best = DELIMITERS - 1;
-    int64_t best_score = 0;
-    for (int d = 0; d < DELIMITERS; d++) {
-        int64_t score = 0;
-        for (const line_shape *shape = lines->shapes[d]; shape < lines->shapes[d] + lines->count; shape++)
-            score += shape->numbers == 0 ? 0
-                     : is_row(*shape)    ? 8 * shape->numbers - (shape->labels < 6 ? shape->labels : 6)
-                                         : 2 * shape->numbers - (shape->labels > 0);
-        if (delimiters[d] == lines->declared)
-            return d;
-        if (score > best_score && delimiters[d] != decimal_mark)
-            best = d, best_score = score;
-    }
-    return best;
-}
-
 /* The commonest shape among the rows, and of equally common ones that with the fewest labels. */
 static line_shape usual_row(const line_shape *shapes, int count) {
     line_shape best = {0};
@@ -107,6 +89,25 @@ static line_shape usual_row(const line_shape *shapes, int count) {
                          : 0;
         if (votes > most_votes || (votes == most_votes && votes > 0 && shape->labels < best.labels))
             best = *shape, most_votes = votes;
+    }
+    return best;
+}
+
+/* A delimiter scores the numbers in its usual rows, less the labels that it must suppose. "1,5 2,5" holds no row for a
+ * comma, and "1,5;2,5" none but for a semicolon. */
+static int choose_delimiter(const sample *lines, char decimal_mark) {
+    int best = DELIMITERS - 1;
+    int64_t best_score = 0;
+    for (int d = 0; d < DELIMITERS; d++) {
+        line_shape usual = usual_row(lines->shapes[d], lines->count);
+        int64_t score = 0;
+        for (const line_shape *shape = lines->shapes[d]; shape < lines->shapes[d] + lines->count; shape++)
+            if (shape->numbers > 0 && shape->width == usual.width && shape->labels == usual.labels)
+                score += (is_row(*shape) ? 16 : 4) * shape->numbers - (shape->labels < 3 ? shape->labels : 3);
+        if (delimiters[d] == lines->declared)
+            return d;
+        if (score > best_score && delimiters[d] != decimal_mark)
+            best = d, best_score = score;
     }
     return best;
 }
@@ -135,6 +136,9 @@ static bool find_table(source *in, const sample *lines, table_layout *layout) {
         if (shapes[first].width > 0)
             header = shapes[first], layout->skipped_lines++;
     layout->first_line = lines->line_numbers[first];
+    if (header.width > usual.width && header.width <= usual.cells) /* a column with a name and no values */
+        layout->width = header.width;
+    layout->empty_columns = usual.cells - layout->width;
     /* R leaves the column of row numbers without a cell in the header. */
     bool has_index = header.width == usual.width
                          ? header.names_index
@@ -149,8 +153,10 @@ typedef struct {
     char doubtful_cell[48];
 } mark_doubt;
 
-/* "1,5" and "1,234.5" settle the decimal mark. "1,234" does not, nor does "1.234" among semicolons. */
+/* "1,5" and "1,234.5" settle the decimal mark. "1,234" does not, nor does "1.234" among semicolons, nor
+ * does "1,5" alone on a line, which may be the long row of a ragged table. */
 static void look_for_mark(const source *in, char *line, table_layout *layout, mark_doubt *doubt) {
+    bool is_lone = layout->width == 1 && !strchr(line, '"') && !strchr(line, ';');
     int64_t position = 0;
     for (const char *cell; !layout->decimal_mark && (cell = next_cell(&line, layout->delimiter));) {
         double value[2];
@@ -158,9 +164,9 @@ static void look_for_mark(const source *in, char *line, table_layout *layout, ma
             continue;
         bool suits_point = parse_cell(cell, '.', value) >= REAL_CELL,
              suits_comma = parse_cell(cell, ',', value) >= REAL_CELL;
-        if (suits_point != suits_comma) {
+        if (suits_point != suits_comma && !(is_lone && suits_comma)) {
             layout->decimal_mark = suits_point ? '.' : ',';
-        } else if (suits_point && !doubt->doubtful_line && (strchr(cell, ',') || layout->delimiter == ';')) {
+        } else if (suits_comma && !doubt->doubtful_line && (strchr(cell, ',') || layout->delimiter == ';')) {
             doubt->doubtful_line = in->line_number;
             snprintf(doubt->doubtful_cell, sizeof doubt->doubtful_cell, "%s", cell);
         }

@@ -7,7 +7,7 @@ typedef struct {
     char delimiter, decimal_mark;
     int64_t width, labels; /* the cells in a row, and how many of the first are not part of the matrix */
     bool labels_count;     /* they are row numbers, which must go up by one */
-    int64_t first_line, skipped_lines, most_rows;
+    int64_t first_line, skipped_lines, empty_columns, most_rows;
     bool may_be_one_column; /* of numbers with decimal commas */
 } table_layout;
 
