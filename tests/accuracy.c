@@ -26,6 +26,17 @@ static void check_that_oracle_is_independent(void) {
     release_arrays(&call);
 }
 
+/* No random shape is this long, and strided vectors beyond a megabyte are taken in parts. */
+static void check_skinny_level2(void) {
+    for (int i = 0; i < 16 && effort() >= 1; i++) {
+        problem call =
+            draw_problem(find_routine(i < 12 ? "gemv" : "ger"), i < 12 ? "dz"[i / 6] : 'd', (uint64_t)i, 1e4);
+        call.m = i % 2 ? 3 : 140001, call.n = i % 2 ? 140001 : 3, call.trans = "NTC"[i / 2 % 3];
+        call.incx = 2, call.incy = -2, call.alpha = 0.7, call.beta = i % 4 ? -0.4 : 0;
+        compare(call);
+    }
+}
+
 int main(int argc, char **argv) {
     if (argc < 2)
         return 2;
@@ -37,6 +48,7 @@ int main(int argc, char **argv) {
     check_that_oracle_is_independent();
     double budget = strcmp(argv[1], "reference") == 0 ? 1e6 : 5e7; /* it has no thresholds to cross */
     sweep(blas_routines, 48, budget, compare);
+    check_skinny_level2();
     sweep(lapack_routines, 48, budget / 2, compare);
     testing("the host library");
     check((xblas_set_host_library(NULL) == XBLAS_TOO_LATE) == (strcmp(argv[1], "openblas") == 0),

@@ -12,6 +12,7 @@ enum {
     MAX_PRIVATE_SUMS = 16,
     LONG_RUN = 2 * KIB / sizeof(scalar), /* of a column: shorter runs defeat the hardware's prefetching */
     CUT_MULTIPLE = 8,
+    LONGEST_COPY = MIB / sizeof(scalar),
 };
 
 INLINE index_t stored_count(const level2_call *call) {
@@ -112,7 +113,29 @@ static void scatter(index_t n, const scalar *from, vector to) {
         *item(to, i) = from[i];
 }
 
+/* The vectors of a skinny matrix may be as large as it is, and are then copied a part at a time. */
+INLINE bool is_too_long_to_copy(const level2_call *call) {
+    return max(call->m, call->n) > LONGEST_COPY && call->storage == FULL && call->a.stored == WHOLE;
+}
+
+static outcome run_in_parts(operation op, const level2_call *call) {
+    bool cuts_rows = call->m >= call->n, cuts_x = cuts_rows == (op == OP_GER || is_transposed(call->a));
+    index_t total = max(call->m, call->n);
+    for (index_t first = 0; first < total; first += LONGEST_COPY) {
+        level2_call part = *call;
+        *(cuts_rows ? &part.m : &part.n) = min(LONGEST_COPY, total - first);
+        part.below = part.m - 1, part.above = part.n - 1;
+        part.a.data += cuts_rows ? first : first * call->a.ld;
+        *(cuts_x ? &part.x : &part.y) = tail_of(cuts_x ? call->x : call->y, first);
+        part.beta = cuts_x && first > 0 ? 1 : call->beta;
+        run_on_cpu(PRECISION, op, &part);
+    }
+    return DONE;
+}
+
 static NOINLINE outcome multiply_strided(const level2_call *call) {
+    if (is_too_long_to_copy(call))
+        return run_in_parts(OP_GEMV, call);
     index_t x_room = call->x.inc == 1 || call->alpha == 0 ? 0 : x_length(call),
             y_room = call->y.inc == 1 ? 0 : y_length(call);
     stack_room room;
@@ -201,6 +224,8 @@ static void update_piece(void *context, index_t number, int worker) {
 }
 
 static outcome update(operation op, const level2_call *call) {
+    if (UNLIKELY(is_too_long_to_copy(call)) && (call->x.inc != 1 || call->y.inc != 1))
+        return run_in_parts(op, call);
     index_t x_room = call->x.inc == 1 ? 0 : call->m, y_room = call->y.inc == 1 ? 0 : call->n;
     stack_room room;
     scalar *copies = room_or_scratch(&room, (x_room + y_room) * SCALAR_BYTES);
