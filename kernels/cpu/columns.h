@@ -16,6 +16,12 @@ typedef struct {
     scalar *y;
 } column_group;
 
+INLINE scalar times_diagonal(const level2_call *call, const scalar *stored, scalar x) {
+    if (call->a.kind == UNIT_TRIANGULAR)
+        return x;
+    return call->a.kind == HERMITIAN ? *(const real *)stored * x : conjugate_if(is_conjugated(call->a), *stored) * x;
+}
+
 /* The crossed terms of a whole group are summed first, so that their parts change places only once. */
 INLINE void add_weighted(factor weight, vec a, vec *y, vec *crossed) {
     *y = multiply_add(weight.straight, a, *y);

@@ -35,3 +35,8 @@ void reflect_and_measure(const qr_pass *pass, range rows, scalar *sums) PER_ISA(
 void project_and_combine(const two_sided_pass *pass) PER_ISA(project_and_combine);
 void multiply_self_adjoint(index_t n, range columns, const scalar *a, index_t ld, const scalar *x, scalar *y)
     PER_ISA(multiply_self_adjoint);
+
+/* Called by the level-2 kernels. The last is for ger, on up to SHORT_OUTER rows. */
+enum { SHORT_COLUMN = IS_COMPLEX ? 8 : 14, SHORT_OUTER = 3 };
+void multiply_short_columns(const level2_call *call, range rows, range columns) PER_ISA(multiply_short_columns);
+void add_outer_to_short_columns(const level2_call *call, range rows, range columns) PER_ISA(add_outer_to_short_columns);

@@ -49,12 +49,6 @@ INLINE column_group group_for(const level2_call *call, int width, bool adds, boo
         width, adds, dots, conjugated, conjugated ^ (IS_COMPLEX && adds), .x = call->x.data, .y = call->y.data};
 }
 
-INLINE scalar times_diagonal(const level2_call *call, const scalar *stored, scalar x) {
-    if (call->a.kind == UNIT_TRIANGULAR)
-        return x;
-    return call->a.kind == HERMITIAN ? *(const real *)stored * x : conjugate_if(is_conjugated(call->a), *stored) * x;
-}
-
 INLINE void multiply_group(const level2_call *call, int width, bool adds, bool dots, bool is_dense, index_t j,
                            range rows) {
     column_group group = group_for(call, width, adds, dots);
@@ -120,7 +114,10 @@ static NOINLINE void multiply_structured(const level2_call *shared_call, range r
 
 void multiply_vector(const level2_call *call, range rows, range columns) {
     columns.end = min(columns.end, rows.end + call->above); /* a wide band matrix ends in empty columns */
-    if (call->storage != FULL || call->a.kind != GENERAL)
+    bool is_dense = call->storage == FULL && call->a.kind == GENERAL;
+    if (!is_dense && min(call->m, call->below + call->above + 1) <= SHORT_COLUMN)
+        multiply_short_columns(call, rows, columns);
+    else if (!is_dense)
         multiply_structured(call, rows, columns);
     else if (is_transposed(call->a))
         multiply_columns(call, false, true, true, rows, columns);
@@ -200,6 +197,10 @@ INLINE vec_pair add_two_multiples(const factor *f, vec x, vec y, vec z) {
 
 /* As in netlib, a column whose weights are zero is left as it is, whatever the vectors hold. */
 void update_rank(const level2_call *shared_call, operation op, range rows, range columns) {
+    if (op == OP_GER && shared_call->m <= SHORT_OUTER) {
+        add_outer_to_short_columns(shared_call, rows, columns);
+        return;
+    }
     const level2_call call = *shared_call;
     scalar *x = call.x.data, *y = call.y.data;
     bool is_hermitian = IS_COMPLEX && op != OP_GER;
