@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    MOST_ROUNDS = 8,
+    MOST_ROUNDS = 16,
     COPIES_NEEDED = 4 /* the shared operands, a contender's with their originals, and the judge's */
 };
 
@@ -129,7 +129,7 @@ static result judge(const progress *state, int who, const reply *answer) {
     return outcome;
 }
 
-/* The contenders take turns, so that a disturbance falls on all alike. Only short calls get further rounds. */
+/* The contenders take turns, so that a disturbance falls on all alike. Long calls get fewer rounds. */
 static void run_heat(progress *state, heat *race) {
     const study *plan = state->plan;
     static double samples[MOST_CONTENDERS][MOST_ROUNDS * MOST_SAMPLES];
@@ -137,7 +137,7 @@ static void run_heat(progress *state, heat *race) {
     for (int round = 0; round < rounds && round < MOST_ROUNDS; round++) {
         for (int who = 0; who < plan->contender_count && !is_interrupted; who++) {
             result *outcome = &race->results[who];
-            if (round > 0 && (outcome->verdict != TIMED || outcome->seconds * rounds > plan->call_seconds))
+            if (round > 0 && (outcome->verdict != TIMED || 2 * outcome->seconds * round > plan->call_seconds))
                 continue;
             reply answer = put_request(state, who, race->in, round == 0, plan->sampling_seconds);
             if (round == 0)

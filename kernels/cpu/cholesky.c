@@ -86,8 +86,10 @@ index_t factor_cholesky(index_t n, scalar *a, index_t ld) {
             index_t rows = min(TILE_ROWS, n - row);
             if (rows > (TILE_VECTORS - 1) * (index_t)SPAN)
                 solve_rows((tile_shape){TILE_VECTORS, GROUP, rows}, &g, row);
+#if TILE_VECTORS > 2
             else if (rows > SPAN)
                 solve_rows((tile_shape){2, GROUP, rows}, &g, row);
+#endif
             else if (rows == SPAN)
                 solve_rows((tile_shape){1, GROUP, rows}, &g, row);
             else

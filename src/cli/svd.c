@@ -29,7 +29,7 @@ static int decompose_file(const char *path, char decimal_mark, const char *const
         status = complain(FAILURE, "the largest singular value of %s overflows", path);
     else if (outputs && !write_matrices(FACTORS, outputs, factors))
         status = FAILURE;
-    for (int64_t i = 0; i < rank && status == SUCCESS; i++)
+    for (int64_t i = 0; i < rank && result.status == SOLVED && status == SUCCESS; i++)
         printf("%.17g\n", factors[S].values[i]);
     free(a.values), free(factors[U].values), free(factors[S].values), free(factors[VT].values);
     return status;

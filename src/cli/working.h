@@ -11,7 +11,7 @@ static inline scalar *new_scalars(index_t count) { return calloc((size_t)count +
 /* To be freed. NULL if there is no memory. */
 static inline scalar *working_copy(dense_matrix from) {
     real *to = (real *)new_scalars(from.rows * from.columns);
-    for (index_t i = 0; to && i < value_count(from); i++)
+    for (index_t i = 0; to && from.values && i < value_count(from); i++)
         to[i] = (real)from.values[i];
     return (scalar *)to;
 }

@@ -86,18 +86,22 @@ static reason explain(machine *here, precision p, operation op, demand need) {
     return !has_device ? GPU_UNUSABLE : fastest_backend(here, p, op, need).where != CPU ? GPU_BUSY : CPU_IS_FASTER;
 }
 
+static bool reaches(_Atomic int64_t *total, double seconds, double wanted) {
+    return atomic_fetch_add(total, in_nanoseconds(seconds)) + in_nanoseconds(seconds) >= in_nanoseconds(wanted);
+}
+
 static bool is_worth_a_survey(precision p, operation op, demand need) {
     static _Atomic int64_t spent;
     machine bare = {.isa = tuning.isa, .threads = pool_width()};
     return spent >= in_nanoseconds(SECONDS_BEFORE_SURVEY) || was_any_gpu_woken() ||
-           (spent += in_nanoseconds(predict_seconds(&bare, CPU, p, op, need))) >= in_nanoseconds(SECONDS_BEFORE_SURVEY);
+           reaches(&spent, predict_seconds(&bare, CPU, p, op, need), SECONDS_BEFORE_SURVEY);
 }
 
 /* A device is woken once the time that it would have saved so far, this call included, covers waking it. So a short
  * program never loads a GPU library, and no program loses more than one start. */
 static bool is_worth_waking(prediction best) {
     static _Atomic int64_t forgone;
-    return (forgone += in_nanoseconds(best.seconds_saved)) >= in_nanoseconds(waking_seconds(best.where));
+    return reaches(&forgone, best.seconds_saved, waking_seconds(best.where));
 }
 
 /* Another process on the device shows as calls that run late. It takes two in a row, since a routine's first is slow

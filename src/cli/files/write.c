@@ -83,5 +83,6 @@ bool write_matrices(int count, const char *const *paths, const dense_matrix *mat
     int begun = 0;
     for (; begun < count && begun < MOST_FILES && begin_replacing(&files[begun], paths[begun]); begun++)
         format_of(paths[begun])->write(files[begun].stream, matrices[begun], format_of(paths[begun])->separator);
-    return finish_replacing(files, begun, begun == count) || complain(paths[begun % count], strerror(errno));
+    return finish_replacing(files, begun, begun == count) ||
+           complain(paths[begun < count ? begun : 0], strerror(errno));
 }

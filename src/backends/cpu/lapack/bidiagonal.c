@@ -90,7 +90,7 @@ static scalar reduce_row(reduction_job *job, real *e) {
     job->turn = zigzag(job->pieces, width, i);
     parallel_for(width, job->pieces, pass_task, job);
 
-    scalar *v = at(job->q, i + 1, done + 1), *x = at(job->p, i + 1, done + 1), alpha = *v, weights[2 * PANEL];
+    scalar *v = at(job->q, i + 1, done + 1), *x = at(job->p, i + 1, done + 1), alpha = *v, weights[2 * PANEL] = {0};
     scalar tau = make_reflector(columns, adjacent(v));
     *e = re(*v), *v = 1;
     if (tau != 0 && fabs(*e) >= 1) {

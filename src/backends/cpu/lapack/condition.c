@@ -34,8 +34,7 @@ static real solve(estimator *state, bool by_adjoint) {
 static bool take_signs(estimator *state, bool is_first) {
     bool has_changed = is_first;
     for (index_t i = 0; i < state->n; i++) {
-        real size = fabs(state->x[i]);
-        scalar sign = IS_COMPLEX ? (size > REAL_MIN ? state->x[i] / size : 1) : re(state->x[i]) > 0 ? 1 : -1;
+        scalar x = state->x[i], sign = IS_COMPLEX ? (fabs(x) > REAL_MIN ? x / fabs(x) : 1) : re(x) > 0 ? 1 : -1;
         has_changed = has_changed || sign != state->signs[i];
         state->signs[i] = sign, state->x[i] = state->unit * sign;
     }

@@ -41,11 +41,12 @@ INLINE range rows_of(const tree *t, const basis *side, range node) {
                                 : (range){node.first, node.end + (side == &t->right ? extra_columns(t, node) : 0)};
 }
 
-/* Column 0 is the node's first. */
+/* Column 0 is the node's first. Only the left vectors may be unwanted. */
 INLINE rotated columns_of(const tree *t, const basis *side, range node) {
     range rows = rows_of(t, side, node);
-    return side->data ? (rotated){side->data + rows.first + node.first * side->ld, side->ld, length(rows), 1, 0}
-                      : (rotated){0};
+    return side == &t->right || side->data
+               ? (rotated){side->data + rows.first + node.first * side->ld, side->ld, length(rows), 1, 0}
+               : (rotated){0};
 }
 
 /* Solves a node whose halves are solved. `worker` is the caller's place in the pool. */
