@@ -57,6 +57,10 @@ void describe_winners(const study *plan, routine_id routine, arithmetic in, char
 static void put_case(FILE *to, const heat *race) {
     fprintf(to, "%s %s", name_of(race->problem->routine, race->in),
             size_text(race->problem->routine, race->problem->size));
+    if (race->problem->origin == CONDITIONED)
+        fprintf(to, " at the condition number %.0e", race->problem->condition);
+    if (race->problem->origin == FROM_FILE)
+        fputs(" with your matrix", to);
 }
 
 static void state_speed(FILE *to, const study *plan, int lead, int rival) {

@@ -10,17 +10,17 @@
 static const char head[] =
     "<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n"
     "<meta name='viewport' content='width=device-width, initial-scale=1'>\n<title>xblas report</title>\n<style>\n"
-    "body{font:16px/1.5 system-ui,sans-serif;color:#1a1a1a;background:#fff;max-width:60rem;margin:2rem auto;padding:0 "
+    "body{font:16px/1.5 system-ui,sans-serif;color:#1a1a1a;background:#fff;max-width:66rem;margin:2rem auto;padding:0 "
     "1rem}\n"
     "h1{margin:0}h2{margin:2.2rem 0 .4rem;border-bottom:1px solid #ddd}h3{margin:1.4rem 0 .3rem}\n"
     "p,li{max-width:46rem;overflow-wrap:anywhere}li{margin:.3rem "
     "0}.aside{color:#666}.fault{color:#b2182b;font-weight:600}\n"
-    ".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(22rem,100%),1fr));gap:1rem;margin:1rem "
+    ".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(24rem,100%),1fr));gap:1rem;margin:1rem "
     "0}svg{width:100%;"
     "height:auto}\n"
-    ".wide{overflow-x:auto}table{border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}\n"
-    "th,td{padding:.2rem .55rem;text-align:right;white-space:nowrap;vertical-align:top}th{border-bottom:1px solid "
-    "#999}\n"
+    ".wide{overflow-x:auto}table{border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums}\n"
+    "th,td{padding:.2rem .45rem;text-align:right;white-space:nowrap;vertical-align:top}th{border-bottom:1px solid "
+    "#999;white-space:normal;vertical-align:bottom}\n"
     ".words,.prose td,.prose th{text-align:left}.prose td+td{white-space:normal;overflow-wrap:anywhere}.first "
     "td,.prose td{border-top:1px solid #e6e6e6}\n"
     "summary{cursor:pointer;padding:.2rem "
@@ -121,17 +121,20 @@ static void plot_conditions(FILE *to, const study *plan, bool shows_residual) {
 }
 
 static void write_winners(FILE *to, const study *plan) {
-    fputs("<h3>The fastest back end, by size</h3>\n<table class='prose'>\n<tr><th>routine<th>fastest when forced\n",
-          to);
+    int rows = 0;
     for (int i = 0; i < WORKLOAD_COUNT * ARITHMETIC_COUNT; i++) {
         routine_id routine = (routine_id)(i / ARITHMETIC_COUNT);
         arithmetic in = (arithmetic)(i % ARITHMETIC_COUNT);
         char winners[1024];
         describe_winners(plan, routine, in, winners, sizeof winners);
+        if (*winners && rows++ == 0)
+            fputs("<h3>The fastest back end, by size</h3>\n<table class='prose'>\n<tr><th>routine<th>fastest when "
+                  "forced\n",
+                  to);
         if (*winners)
             fprintf(to, "<tr><td>%s<td>%s\n", name_of(routine, in), winners);
     }
-    fputs("</table>\n", to);
+    fputs(rows > 0 ? "</table>\n" : "", to);
 }
 
 static void write_precision_row(FILE *to, const study *plan, const heat *race, int lead) {
