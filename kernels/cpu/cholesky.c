@@ -2,7 +2,8 @@
 #include "cpu/entries.h"
 #include "cpu/tile.h"
 
-enum { GROUP = TILE_COLUMNS < 4 ? TILE_COLUMNS : 4 };
+/* A group's square on the diagonal must fit one tile. */
+enum { TILE_ORDER = TILE_ROWS < TILE_COLUMNS ? TILE_ROWS : TILE_COLUMNS, GROUP = TILE_ORDER < 4 ? TILE_ORDER : 4 };
 
 typedef struct {
     scalar *a;

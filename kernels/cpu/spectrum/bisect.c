@@ -29,12 +29,13 @@ INLINE vec between(vec low, vec high) { return (vec)((lane_mask)low + ((lane_mas
 /* The first two probes test the bracket that the known value suggests. */
 static void bisect_chains(const bisection *problem, range ranks) {
     vec known[CHAINS], low[CHAINS], high[CHAINS], probes[CHAINS];
-    lane_mask wanted[CHAINS] = {0}, counts[CHAINS], is_open = ~(lane_mask){0};
+    lane_mask wanted[CHAINS], counts[CHAINS], is_open = ~(lane_mask){0};
     for (int c = 0; c < CHAINS; c++) {
         known[c] = load_padded(problem->values, ranks.first + c * (index_t)LANES, ranks.end);
         low[c] = splat(LEAST_VALUE), high[c] = splat(4);
-        for (int lane = 0; lane < LANES; lane++)
-            wanted[c][lane] = min(ranks.first + c * (index_t)LANES + lane, ranks.end - 1);
+        lane_mask own = (lane_mask){EACH_LANE(LANE_NUMBER)} + (ranks.first + c * (index_t)LANES),
+                  is_past = own >= ranks.end;
+        wanted[c] = (own & ~is_past) | ((ranks.end - 1) & is_past);
     }
     for (int step = 0; any_lane(is_open); step++) {
         for (int c = 0; c < CHAINS; c++) {
