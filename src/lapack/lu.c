@@ -2,11 +2,9 @@
  * sgetri_ dgetri_ cgetri_ zgetri_ sgecon_ dgecon_ cgecon_ zgecon_ */
 #include "lapack/lapack.h"
 
-INLINE void run(operation op, lapack_origin from, system_call *call, uint64_t work) {
-    index_t info = 0;
-    call->info = &info;
+INLINE void run(operation op, lapack_origin from, const system_call *call, uint64_t work) {
     dispatch(op, from.routine, call, work);
-    *from.info = (blas_int)info;
+    *from.info = (blas_int)*call->info;
 }
 
 void FORTRAN(getrf)(const blas_int *m, const blas_int *n, scalar *a, const blas_int *lda, blas_int *ipiv,
@@ -16,7 +14,8 @@ void FORTRAN(getrf)(const blas_int *m, const blas_int *n, scalar *a, const blas_
         return;
     if (*m > 0 && *n > 0)
         run(OP_GETRF, from,
-            &(system_call){*m, *n, .a = {.data = a, .ld = *lda}, .pivots = {(void *)ipiv, WIDE_INTEGERS}},
+            &(system_call){*m, *n, .a = {.data = a, .ld = *lda}, .pivots = {(void *)ipiv, WIDE_INTEGERS},
+                           .info = &(index_t){0}},
             volume(*m, *n, min(*m, *n)));
 }
 
@@ -29,8 +28,13 @@ void FORTRAN(getrs)(const char *trans, const blas_int *n, const blas_int *nrhs, 
         return;
     if (*n > 0 && *nrhs > 0)
         run(OP_GETRS, from,
-            &(system_call){
-                *n, *n, *nrhs, FIELDS(factors), {.data = b, .ld = *ldb}, .pivots = {(void *)ipiv, WIDE_INTEGERS}},
+            &(system_call){*n,
+                           *n,
+                           *nrhs,
+                           FIELDS(factors),
+                           {.data = b, .ld = *ldb},
+                           .pivots = {(void *)ipiv, WIDE_INTEGERS},
+                           .info = &(index_t){0}},
             volume(*n, *n, *nrhs));
 }
 
@@ -47,7 +51,8 @@ void FORTRAN(gesv)(const blas_int *n, const blas_int *nrhs, scalar *a, const bla
                            *nrhs,
                            {.data = a, .ld = *lda},
                            {.data = b, .ld = *ldb},
-                           .pivots = {(void *)ipiv, WIDE_INTEGERS}},
+                           .pivots = {(void *)ipiv, WIDE_INTEGERS},
+                           .info = &(index_t){0}},
             volume(*n, *n, (index_t)*n + *nrhs));
 }
 
@@ -60,7 +65,7 @@ void FORTRAN(getri)(const blas_int *n, scalar *a, const blas_int *lda, const bla
     if (*lwork != QUERY && *n > 0)
         run(OP_GETRI, from,
             &(system_call){*n, *n, .a = {.data = a, .ld = *lda}, .pivots = {(void *)ipiv, WIDE_INTEGERS},
-                           .work = {work, .scalar_count = *lwork}},
+                           .info = &(index_t){0}, .work = {work, .scalar_count = *lwork}},
             volume(*n, *n, *n));
     *work = size_answer(*n, (index_t)*n * WORK_BLOCK);
 }
