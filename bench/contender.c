@@ -35,7 +35,7 @@ double *take_shared_memory(double bytes) {
 }
 
 void wake_gpu(void) {
-    if (find_gpu_vendor("") != NO_VENDOR && xblas_backend_problem("cublas"))
+    if (find_gpu_vendor("") != NO_VENDOR && xblas_backend_problem("cublas") && xblas_backend_problem("cuda"))
         xblas_backend_problem("clblast");
 }
 

@@ -22,7 +22,7 @@ set(shared_sources src/dispatch/tally.c src/dispatch/timings.c
 set(command_objects)
 xblas_per_precision(command_objects xblas_command SOURCES src/cli/typed/*.c bench/typed/*.c LINK xblas_bench)
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c bench/*.c bench/report/*.c)
-list(FILTER command_sources EXCLUDE REGEX "/(matrix|sweep)\\.c$")
+list(FILTER command_sources EXCLUDE REGEX "/(matrix|sweep|resident)\\.c$")
 add_executable(xblas_cli ${command_sources} ${shared_sources} ${command_objects})
 target_link_libraries(xblas_cli PRIVATE xblas xblas_files  xblas_bench xblas_options Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(xblas_cli PROPERTIES

@@ -6,7 +6,8 @@ add_library(xblas_plain OBJECT ${plain_sources}
   src/forward/stubs.S src/forward/wheels.S src/entry/errors.c src/lapack/lapacke/support.c
   src/dispatch/choice.c src/dispatch/dispatch.c src/dispatch/model.c src/dispatch/profile.c
   src/dispatch/tally.c src/dispatch/timings.c src/backends/cuda/inventory.c
-  src/backends/backend.c src/backends/cpu/tuning.c src/backends/offload/offloader.c)
+  src/backends/backend.c src/backends/cpu/tuning.c
+  src/backends/offload/offloader.c src/backends/offload/mailbox.c src/backends/offload/device_memory.c)
 target_link_libraries(xblas_plain PRIVATE xblas_options)
 set(xblas_objects $<TARGET_OBJECTS:xblas_plain>)
 
@@ -15,9 +16,11 @@ file(GLOB typed_sources CONFIGURE_DEPENDS
   src/backends/openblas/*.c src/backends/offload/*.c)
 # The plain loops also serve strided vectors. The first option handles both parts of a complex number at once.
 set_source_files_properties(src/backends/reference/level1.c PROPERTIES COMPILE_OPTIONS "-ftree-slp-vectorize;-funroll-loops")
-list(FILTER typed_sources EXCLUDE REGEX "/(tuning|offloader|plugin)\\.c$")
+list(FILTER typed_sources EXCLUDE REGEX "/(tuning|offloader|mailbox|device_memory|resident|plugin)\\.c$")
 xblas_per_precision(xblas_objects xblas_backends
-  SOURCES ${typed_sources} src/dispatch/demand.c src/lapack/lapacke/wrapper.c DEFINE WIDE_INTEGERS=0)
+  SOURCES ${typed_sources} src/backends/fields.c src/dispatch/demand.c src/dispatch/residence.c src/lapack/lapacke/wrapper.c
+  DEFINE WIDE_INTEGERS=0)
+xblas_per_precision(xblas_objects xblas_resident SOURCES src/backends/offload/resident.c ONLY s)
 xblas_per_precision(xblas_objects xblas_spectrum SOURCES src/backends/cpu/spectrum/*.c ONLY s d)
 
 file(GLOB entry_sources CONFIGURE_DEPENDS src/blas[123]/*.c src/lapack/*.c src/lapack/lapacke/*.c)

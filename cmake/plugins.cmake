@@ -5,7 +5,7 @@ function(xblas_add_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;TYPED_SOURCES;LINK")
   set(objects)
   xblas_per_precision(objects xblas_${name} SOURCES ${arg_TYPED_SOURCES} LINK ${arg_LINK})
-  add_library(xblas_${name} MODULE ${arg_SOURCES} ${objects})
+  add_library(xblas_${name} SHARED ${arg_SOURCES} ${objects})
   target_link_libraries(xblas_${name} PRIVATE xblas_options ${arg_LINK} ${CMAKE_DL_LIBS})
   target_link_options(xblas_${name} PRIVATE LINKER:--as-needed)
   set_target_properties(xblas_${name} PROPERTIES
@@ -15,7 +15,7 @@ function(xblas_add_plugin name)
 endfunction()
 
 find_package(CUDAToolkit 12.0 QUIET)
-if(TARGET CUDA::cublas AND TARGET CUDA::cusolver AND CUDAToolkit_NVCC_EXECUTABLE)
+if(CUDAToolkit_NVCC_EXECUTABLE AND TARGET CUDA::cudart_static)
   if(NOT CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
   endif()
@@ -23,19 +23,34 @@ if(TARGET CUDA::cublas AND TARGET CUDA::cusolver AND CUDAToolkit_NVCC_EXECUTABLE
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90) # the last also as PTX, which newer cards compile
   endif()
   enable_language(CUDA)
-  add_library(xblas_cuda_kernels STATIC kernels/cuda/lu.cu)
-  target_include_directories(xblas_cuda_kernels PRIVATE kernels)
-  set_target_properties(xblas_cuda_kernels PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden
-    COMPILE_OPTIONS "$<$<BOOL:${XBLAS_WERROR}>:--Werror=all-warnings>")
+  file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/cuda/*.cu)
+  add_library(xblas_cuda_kernels STATIC ${kernel_sources})
+  target_include_directories(xblas_cuda_kernels PRIVATE kernels src)
+  target_compile_options(xblas_cuda_kernels PRIVATE --extended-lambda
+    "$<$<BOOL:${XBLAS_WERROR}>:--Werror=all-warnings>")
+  set_target_properties(xblas_cuda_kernels PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden)
 
-  xblas_add_plugin(cublas
-    SOURCES src/backends/cublas/plugin.c src/backends/cuda/driver.c
-    TYPED_SOURCES src/backends/cublas/blas.c src/backends/cublas/lu.c src/backends/cublas/lapack.c
-      src/backends/cublas/svd.c
-    LINK CUDA::cublas CUDA::cusolver)
-  target_link_libraries(xblas_cublas PRIVATE xblas_cuda_kernels)
+  add_library(xblas_cuda_headers INTERFACE)
+  target_include_directories(xblas_cuda_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+  set(folder src/backends/cuda)
+  xblas_add_plugin(cuda
+    SOURCES ${folder}/plugin.c ${folder}/driver.c
+    TYPED_SOURCES ${folder}/vectors.c ${folder}/matrices.c ${folder}/lu.c ${folder}/cholesky.c
+    LINK xblas_cuda_headers)
+  target_link_libraries(xblas_cuda PRIVATE xblas_cuda_kernels)
 else()
-  message(STATUS "xblas: no cublas plug-in, which needs CUDA 12 or later with cuBLAS and cuSOLVER")
+  message(STATUS "xblas: no cuda plug-in, which needs the CUDA toolkit, 12 or later")
+endif()
+
+if(TARGET xblas_cuda AND TARGET CUDA::cublas AND TARGET CUDA::cusolver)
+  set(folder src/backends/cublas)
+  xblas_add_plugin(cublas
+    SOURCES ${folder}/plugin.c
+    TYPED_SOURCES ${folder}/blas.c ${folder}/lapack.c ${folder}/svd.c
+    LINK CUDA::cublas CUDA::cusolver)
+  target_link_libraries(xblas_cublas PRIVATE xblas_cuda) # which is always open by then, so is found by its name
+else()
+  message(STATUS "xblas: no cublas plug-in, which needs the cuda plug-in, cuBLAS and cuSOLVER")
 endif()
 
 find_package(OpenCL QUIET)

@@ -1,7 +1,7 @@
 /* What xblas offers beyond BLAS and LAPACK. No program needs any of it.
  *
- * Each xblas_set_* function overrides the environment variable of the same name for the whole process, and may be
- * called from any thread. Names take any letter case. */
+ * Each xblas_set_* function holds for the whole process, overrides any environment variable of the same name, and may
+ * be called from any thread. Names take any letter case. */
 #ifndef XBLAS_H
 #define XBLAS_H
 
@@ -12,13 +12,14 @@
 extern "C" {
 #endif
 
-/* On anything but XBLAS_OK, nothing has changed. */
+/* On anything but XBLAS_OK and XBLAS_DEVICE_LOST, nothing has changed. */
 typedef enum xblas_status {
     XBLAS_OK = 0,
     XBLAS_BAD_VALUE = 1,
     XBLAS_UNAVAILABLE = 2,
     XBLAS_TOO_LATE = 3,
-    XBLAS_OUT_OF_MEMORY = 4
+    XBLAS_OUT_OF_MEMORY = 4,
+    XBLAS_DEVICE_LOST = 5
 } xblas_status;
 
 const char *xblas_status_message(xblas_status status);
@@ -75,6 +76,47 @@ xblas_status xblas_set_profile(const char *target);
 
 /* Calls counted while profiling, such as of "dgemm" on "cpu". NULL for either name sums over all. */
 int64_t xblas_call_count(const char *routine, const char *backend);
+
+/* Resident data, which stays on the GPU from call to call.
+ *
+ * These pointers, and pointers into them, go wherever a routine that xblas owns takes a matrix, a vector, pivots or
+ * workspace, beside host operands or not. The program itself cannot read through them, and neither can the routines
+ * that xblas only forwards. Without an NVIDIA GPU, or while a back end other than "cuda" or "cublas" is forced, the
+ * memory is the host's, and all works the same. No bytes give a null pointer, which may be freed. */
+xblas_status xblas_device_malloc(void **pointer, size_t bytes);
+xblas_status xblas_device_free(void *pointer);
+
+/* Whether this address is on a GPU. */
+int xblas_is_resident(const void *pointer);
+
+/* Copies a column-major block up, down, or within either side. The two must not overlap. Leading dimensions count
+ * elements. A vector is one column, or with an increment one row. */
+xblas_status xblas_device_copy(void *to, size_t to_ld, const void *from, size_t from_ld, size_t rows, size_t columns,
+                               size_t element_bytes);
+
+typedef enum xblas_type {
+    XBLAS_FLOAT = 0,
+    XBLAS_DOUBLE = 1,
+    XBLAS_COMPLEX_FLOAT = 2,
+    XBLAS_COMPLEX_DOUBLE = 3
+} xblas_type;
+typedef enum xblas_distribution { XBLAS_UNIFORM = 0, XBLAS_NORMAL = 1 } xblas_distribution;
+
+/* Fills `count` elements, resident or not. Each real or imaginary part is uniform in [0, 1) or standard normal, and
+ * follows from the seed and its position alone: the same on every machine, a normal one to within rounding. */
+xblas_status xblas_device_random(void *x, size_t count, xblas_type type, xblas_distribution distribution,
+                                 uint64_t seed);
+
+/* While this is on, a call whose arrays are all resident may return before it has finished. Calls still run in the
+ * order in which they were made, and any result in host memory is final when its call returns. */
+xblas_status xblas_set_asynchronous(int is_on);
+
+/* Waits for all such calls. */
+xblas_status xblas_synchronize(void);
+
+/* Ordinary host memory, but pinned where an NVIDIA GPU is in use, so that it travels without being staged. */
+xblas_status xblas_host_malloc(void **pointer, size_t bytes);
+xblas_status xblas_host_free(void *pointer);
 
 #ifdef __cplusplus
 }

@@ -1,34 +1,10 @@
 /* Each thread keeps one row of the panel in registers, so a column costs one exchange of candidates between blocks
  * and no other memory traffic. Rows do not move until the end: an exchange only swaps two threads' row numbers. */
-#include "cuda/lu.h"
-
-#include <algorithm>
-#include <cuda_runtime.h>
+#include "cuda/site.cuh"
 
 namespace {
 
-constexpr int WARP = 32, THREADS = 256, MAX_BLOCKS = 256, MAX_WIDTH = 32;
-constexpr unsigned ALL_LANES = 0xffffffffU;
-
-template <class Real> struct alignas(2 * sizeof(Real)) Complex { Real re, im; };
-
-template <class Real> __device__ Complex<Real> operator*(Complex<Real> a, Complex<Real> b) {
-    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
-}
-
-template <class Real> __device__ Complex<Real> operator-(Complex<Real> a, Complex<Real> b) {
-    return {a.re - b.re, a.im - b.im};
-}
-
-template <class Real> __device__ double abs1(Real x) { return fabs(double(x)); }
-template <class Real> __device__ double abs1(Complex<Real> x) { return fabs(double(fabs(x.re) + fabs(x.im))); }
-
-/* The engine refuses a result whose pivots are so large or small that these would overflow. */
-template <class Real> __device__ Real reciprocal(Real x) { return 1 / x; }
-template <class Real> __device__ Complex<Real> reciprocal(Complex<Real> x) {
-    Real scale = 1 / (x.re * x.re + x.im * x.im);
-    return {x.re * scale, -x.im * scale};
-}
+constexpr int THREADS = 256, MAX_BLOCKS = 256, MAX_WIDTH = 32;
 
 template <class T> constexpr int WIDTH = sizeof(T) == 16 ? MAX_WIDTH / 2 : MAX_WIDTH;
 
@@ -45,10 +21,7 @@ __device__ Candidate better(Candidate a, Candidate b) {
 }
 
 __device__ Candidate best_in_warp(Candidate own) {
-    for (int apart = WARP / 2; apart > 0; apart /= 2)
-        own = better(own, {__shfl_xor_sync(ALL_LANES, own.size, apart), __shfl_xor_sync(ALL_LANES, own.row, apart),
-                           __shfl_xor_sync(ALL_LANES, own.block, apart)});
-    return own;
+    return over_warp(own, [](Candidate a, Candidate b) { return better(a, b); });
 }
 
 /* A block's best row. Each word of the header carries the column's number, so a reader can tell that it is fresh. */
@@ -66,7 +39,7 @@ struct Workspace {
     Offer offers[2][MAX_BLOCKS];
     Move moves[2 * MAX_WIDTH];
 };
-static_assert(sizeof(Workspace) <= LU_PANEL_WORKSPACE_BYTES, "the workspace is too small");
+static_assert(sizeof(Workspace) <= GPU_LU_WORKSPACE_BYTES, "the workspace is too small");
 
 __device__ void publish(Offer *offer, Candidate best, unsigned long long tag) {
     __threadfence();
@@ -116,10 +89,17 @@ template <class T> __device__ __noinline__ Candidate best_in_block(Candidate own
     return own;
 }
 
+/* Under a zero pivot the column is zero too, and stays so. */
+template <class T> DEVICE T multiplier(T entry, T pivot) {
+    return HAS_TWO_PARTS<T> && is_moderate(pivot) ? entry * reciprocal(pivot)
+           : is_zero(pivot)                       ? entry
+                                                  : quotient(entry, pivot);
+}
+
 /* `a` and row numbers start at the panel's corner. */
 template <class T>
 __global__ void __launch_bounds__(THREADS)
-    factor(T *a, int64_t ld, int m, int width, int first, int64_t *pivots, Workspace *work) {
+    factor(T *a, int64_t ld, int m, int width, int first, int64_t *pivots, int64_t *info, Workspace *work) {
     __shared__ Shared<T> shared;
     const int original = blockIdx.x * THREADS + threadIdx.x;
     int row = original;
@@ -133,8 +113,8 @@ __global__ void __launch_bounds__(THREADS)
         if (j >= width)
             break;
         bool is_open = row >= j && row < m;
-        Candidate best =
-            best_in_block({is_open ? __double_as_longlong(abs1(values[j])) & INT64_MAX : NO_SIZE, row, 0}, &shared);
+        Candidate best = best_in_block(
+            {is_open ? __double_as_longlong(double(abs1(values[j]))) & INT64_MAX : NO_SIZE, row, 0}, &shared);
         Offer *offers = work->offers[(first + j) % 2];
         if (row == best.row) {
 #pragma unroll
@@ -149,13 +129,15 @@ __global__ void __launch_bounds__(THREADS)
 
         if (row == shared.pivot_row) {
             pivots[j] = first + row + 1;
+            if (is_zero(values[j]))
+                atomicCAS(reinterpret_cast<unsigned long long *>(info), 0, first + j + 1);
             row = j;
         } else if (is_open) {
             row = row == j ? shared.pivot_row : row;
-            values[j] = values[j] * reciprocal(shared.pivot_values[j]);
+            values[j] = multiplier(values[j], shared.pivot_values[j]);
 #pragma unroll
             for (int c = j + 1; c < WIDTH<T>; c++)
-                values[c] = values[c] - values[j] * shared.pivot_values[c];
+                values[c] = add_product(values[c], -values[j], shared.pivot_values[c]);
         }
     }
 
@@ -187,91 +169,37 @@ template <class T> __global__ void move_rows(T *a, int64_t ld, int64_t n, int64_
 }
 
 /* The blocks wait for each other, and only a cooperative launch promises that all of them run at once. */
-template <class T> cudaError_t launch(const lu_panel &panel) {
-    auto stream = static_cast<cudaStream_t>(panel.stream);
+template <class T> void launch(const gpu_lu_panel &panel) {
     auto *work = static_cast<Workspace *>(panel.workspace);
     T *rows = static_cast<T *>(panel.a) + panel.first, *corner = rows + panel.first * panel.ld;
     int m = int(panel.m - panel.first), width = int(panel.width), first = int(panel.first);
-    int64_t ld = panel.ld, *pivots = panel.pivots + first, others = panel.n - width;
-    void *arguments[] = {&corner, &ld, &m, &width, &first, &pivots, &work};
+    int64_t ld = panel.ld, *pivots = panel.pivots + first, *info = panel.info, others = panel.n - width;
+    void *arguments[] = {&corner, &ld, &m, &width, &first, &pivots, &info, &work};
     cudaError_t error =
-        cudaLaunchCooperativeKernel(factor<T>, (m + THREADS - 1) / THREADS, THREADS, arguments, 0, stream);
+        cudaLaunchCooperativeKernel(factor<T>, divide_up(m, THREADS), THREADS, arguments, 0, site.stream);
     if (error == cudaSuccess && others > 0)
-        move_rows<<<unsigned((others * WARP + THREADS - 1) / THREADS), THREADS, 0, stream>>>(rows, ld, panel.n, first,
-                                                                                             width, work->moves);
-    return cudaGetLastError();
-}
-
-template <class Real> __device__ Real from_lane(Real x, int lane) { return __shfl_sync(ALL_LANES, x, lane); }
-template <class Real> __device__ Complex<Real> from_lane(Complex<Real> x, int lane) {
-    return {from_lane(x.re, lane), from_lane(x.im, lane)};
-}
-
-/* A warp for each column of B. L's entries do not depend on the sums, so a block of them is loaded ahead. */
-template <class T>
-__global__ void __launch_bounds__(THREADS) substitute(int order, int64_t sides, const T *l, T *b, int64_t ld) {
-    constexpr int PIECES = MAX_SUBSTITUTION_ORDER / WARP;
-    int64_t side = (int64_t(blockIdx.x) * THREADS + threadIdx.x) / WARP;
-    int lane = threadIdx.x % WARP;
-    if (side >= sides)
-        return;
-    T x[PIECES];
-#pragma unroll
-    for (int p = 0; p < PIECES; p++) {
-        if (p * WARP >= order)
-            break;
-        int row = p * WARP + lane;
-        x[p] = row < order ? b[row + side * ld] : T{};
-#pragma unroll
-        for (int q = 0; q <= p; q++) {
-            T entries[WARP];
-#pragma unroll
-            for (int c = 0; c < WARP; c++)
-                entries[c] = row < order && q * WARP + c < row ? l[row + (q * WARP + c) * ld] : T{};
-#pragma unroll
-            for (int c = 0; c < WARP; c++)
-                x[p] = x[p] - entries[c] * from_lane(x[q], c);
-        }
-        if (row < order)
-            b[row + side * ld] = x[p];
-    }
+        move_rows<<<divide_up(others * WARP, THREADS), THREADS, 0, site.stream>>>(rows, ld, panel.n, first, width,
+                                                                                  work->moves);
 }
 
 template <class T> int64_t height() {
-    int device = 0, processors = 0, cooperates = 0, blocks_each = 0;
+    int device = 0, cooperates = 0, blocks_each = 0;
     cudaGetDevice(&device);
-    cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device);
     cudaDeviceGetAttribute(&cooperates, cudaDevAttrCooperativeLaunch, device);
     cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, factor<T>, THREADS, 0);
-    return cudaGetLastError() == cudaSuccess && cooperates
-               ? int64_t(std::min(MAX_BLOCKS, processors * blocks_each)) * THREADS
-               : 0;
-}
-
-template <class Function> auto in_precision(int precision, Function function) {
-    return precision == 0   ? function(float{})
-           : precision == 1 ? function(double{})
-           : precision == 2 ? function(Complex<float>{})
-                            : function(Complex<double>{});
+    return cooperates ? least(MAX_BLOCKS, site.processors * blocks_each) * THREADS : 0;
 }
 
 } // namespace
 
-int lu_panel_width(int precision) {
-    return in_precision(precision, [](auto zero) { return WIDTH<decltype(zero)>; });
-}
-int64_t lu_panel_height(int precision) {
-    return in_precision(precision, [](auto zero) { return height<decltype(zero)>(); });
-}
-int launch_lu_panel(const lu_panel *panel) {
-    return in_precision(panel->precision, [=](auto zero) { return launch<decltype(zero)>(*panel); });
+int64_t gpu_lu_panel_width(gpu_type type) {
+    return in_type(type, [](auto zero) { return WIDTH<decltype(zero)>; });
 }
 
-int launch_substitution(int precision, int order, int64_t sides, const void *l, void *b, int64_t ld, void *stream) {
-    return in_precision(precision, [=](auto zero) {
-        using T = decltype(zero);
-        substitute<<<unsigned((sides * WARP + THREADS - 1) / THREADS), THREADS, 0, static_cast<cudaStream_t>(stream)>>>(
-            order, sides, static_cast<const T *>(l), static_cast<T *>(b), ld);
-        return cudaGetLastError();
-    });
+int64_t gpu_lu_panel_height(gpu_type type) {
+    return in_type(type, [](auto zero) { return height<decltype(zero)>(); });
+}
+
+void launch_lu_panel(gpu_type type, const gpu_lu_panel *panel) {
+    in_type(type, [=](auto zero) { launch<decltype(zero)>(*panel); });
 }

@@ -64,7 +64,7 @@ static void describe_gpus(FILE *to) {
 static void describe_backends(FILE *to) {
     static const char *const remedies[BACKEND_COUNT] = {
         [OPENBLAS] = "apt install libopenblas0 liblapacke",
-        [CUDA] = "use cublas: this release has no cuda plug-in",
+        [CUDA] = "install NVIDIA's driver, and if the plug-in is missing, build xblas again with CUDA 12 or later",
         [CUBLAS] = "install NVIDIA's driver and CUDA 12 or later, then build xblas again if the plug-in is missing",
         [CLBLAST] = "install an OpenCL driver and CLBlast, then build xblas again if the plug-in is missing",
     };

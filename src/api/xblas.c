@@ -1,5 +1,5 @@
-/* Exports the functions of xblas.h other than xblas_describe, and openblas_set_num_threads, openblas_get_num_threads,
- * openblas_set_num_threads_ and openblas_get_num_threads_. */
+/* Exports the functions of xblas.h that concern settings and the last call, and openblas_set_num_threads,
+ * openblas_get_num_threads, openblas_set_num_threads_ and openblas_get_num_threads_. */
 #include "backends/cpu/tuning.h"
 #include "backends/offload/offloader.h"
 #include "dispatch/dispatch.h"
@@ -20,10 +20,11 @@ static xblas_status changed(void) {
 EXPORT const char *xblas_status_message(xblas_status status) {
     switch (status) {
     case XBLAS_OK: return "no error";
-    case XBLAS_BAD_VALUE: return "not a value that this setting takes";
+    case XBLAS_BAD_VALUE: return "not a value that this function takes";
     case XBLAS_UNAVAILABLE: return "that back end cannot start on this machine";
     case XBLAS_TOO_LATE: return "this setting is already in use and can no longer change";
     case XBLAS_OUT_OF_MEMORY: return "out of memory";
+    case XBLAS_DEVICE_LOST: return "the GPU that held the data is gone";
     }
     return "unknown status";
 }
@@ -55,7 +56,7 @@ EXPORT const char *xblas_last_backend(void) { return last_call.where == AUTO ? N
 EXPORT const char *xblas_last_reason(void) { return last_call.why ? reason_texts[last_call.why] : NULL; }
 
 EXPORT xblas_traffic xblas_last_traffic(void) {
-    traffic moved = last_call.where >= CUDA ? thread_traffic : (traffic){0};
+    traffic moved = last_call.where >= CUDA || last_call.why == COPIED_TO_HOST ? thread_traffic : (traffic){0};
     return (xblas_traffic){moved.bytes, 1e-9 * (double)moved.copy_nanoseconds,
                            1e-9 * (double)moved.compute_nanoseconds};
 }

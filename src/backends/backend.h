@@ -66,6 +66,9 @@ typedef enum {
     OP_COUNT
 } operation;
 
+/* Only devices have this one: matrix_magnitude, for a magnitude_call. */
+#define OP_MAGNITUDE OP_COUNT
+
 typedef struct backend backend;
 
 /* A slot either does the whole call, or declines it and leaves the outputs untouched. */

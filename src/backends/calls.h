@@ -204,6 +204,31 @@ typedef struct {
     real magnitude; /* as for the SVD */
 } eigen_call;
 
+/* The largest real or imaginary part in the stored part of an m by n A, or NaN if one is. */
+typedef struct {
+    index_t m, n;
+    matrix a;
+    real *magnitude;
+} magnitude_call;
+
+typedef union {
+    update_call update;
+    rotate_call rotate;
+    reduce_call reduce;
+    level2_call level2;
+    product_call product;
+    batch_call batch;
+    triangular_call triangular;
+    matcopy_call matcopy;
+    system_call system;
+    condition_call condition;
+    qr_call qr;
+    reflect_call reflect;
+    svd_call svd;
+    eigen_call eigen;
+    magnitude_call magnitude;
+} any_call;
+
 /* Runs one step of a larger algorithm on a back end, or on the CPU if that declines. */
 INLINE void run_step(const backend *preferred, operation op, const void *record) {
     if (try_on(preferred, PRECISION, op, record) == DECLINED)

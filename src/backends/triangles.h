@@ -50,3 +50,20 @@ INLINE triangle_halves split_after(operation op, const triangular_call *call, in
     return starts_from_end(op, call) ? (triangle_halves){{order - count, order}, {0, order - count}}
                                      : (triangle_halves){{0, count}, {count, order}};
 }
+
+/* A call as three steps, to be run in this order. */
+typedef struct {
+    triangular_call early;
+    product_call between;
+    triangular_call late;
+} triangle_steps;
+
+INLINE triangle_steps steps_after(operation op, const triangular_call *call, index_t count) {
+    triangle_halves halves = split_after(op, call, count);
+    triangle_steps steps = {only_order(call, halves.early),
+                            op == OP_TRSM ? contribution(call, halves.early, halves.late, -1, call->alpha)
+                                          : contribution(call, halves.late, halves.early, call->alpha, 1),
+                            only_order(call, halves.late)};
+    steps.late.alpha = op == OP_TRSM ? 1 : call->alpha;
+    return steps;
+}

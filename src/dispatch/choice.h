@@ -8,6 +8,10 @@
  * yet run. */
 backend_id try_fastest_device(precision p, operation op, const void *record, reason *why_not);
 
+/* CUDA or CUBLAS to work on the resident operands where they are, or CPU to have them copied to the host. */
+backend_id best_for_resident_data(precision p, operation op, const void *record, index_t resident_bytes,
+                                  index_t host_bytes);
+
 typedef struct {
     gpu_survey gpu;
     timings measured;

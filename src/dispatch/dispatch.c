@@ -4,31 +4,46 @@
 #include "backends/offload/offloader.h"
 #include "dispatch/choice.h"
 #include "dispatch/profile.h"
+#include "dispatch/residence.h"
+#include "runtime/blocks.h"
 #include "runtime/host.h"
 #include "runtime/message.h"
+
+#include <sched.h>
 
 route routes[PRECISION_COUNT][OP_COUNT];
 THREAD_LOCAL placement last_call;
 
-static _Atomic unsigned settings_changes;
+/* Threads that may have read the old settings and be about to open a route. Once a reset has returned, none may. */
+static _Atomic int openers;
+
+static void forget_openers(void) { openers = 0; }
+
+__attribute__((constructor)) static void watch_for_forks(void) { pthread_atfork(NULL, NULL, forget_openers); }
 
 void reset_routes(void) {
-    settings_changes++;
+    while (openers > 0)
+        sched_yield();
     for (int p = 0; p < PRECISION_COUNT; p++)
         for (int op = 0; op < OP_COUNT; op++)
             routes[p][op].limit = 0;
 }
 
-static void open_hot_path(precision p, operation op) {
-    unsigned changes = settings_changes;
+static uint64_t hot_path_limit(void) {
     backend_id forced = settings()->backend;
+    if (settings()->profile || has_resident_blocks())
+        return 0;
+    return forced == CPU ? UINT64_MAX : forced == AUTO ? LEAST_WORK_TO_WEIGH : 0;
+}
+
+static void open_hot_path(precision p, operation op) {
     route *way = &routes[p][op];
-    if (way->limit != 0 || settings()->profile || (forced != AUTO && forced != CPU))
+    if (way->limit != 0 || hot_path_limit() == 0)
         return;
+    openers++;
     way->direct = cpu_backend.slots[p][op];
-    way->limit = forced == CPU ? UINT64_MAX : LEAST_WORK_TO_WEIGH;
-    if (settings_changes != changes) /* another thread's reset may have come just before those stores */
-        way->limit = 0;
+    way->limit = hot_path_limit();
+    openers--;
 }
 
 const backend *start_backend(backend_id id, const char **reason) {
@@ -53,7 +68,7 @@ static const backend *forced_backend(backend_id id) {
     const char *reason;
     const backend *forced = start_backend(id, &reason);
     if (!forced && atomic_compare_exchange_strong(&settings()->backend, &(backend_id){id}, AUTO) &&
-        !(id >= CUDA && offload_backend(id)->offloader->staging))
+        !(id >= CUDA && offload_backend(id)->offloader->has_started))
         warn("using auto, because the %s back end cannot start: %s", backend_names[id], reason);
     return forced;
 }
@@ -72,19 +87,24 @@ static backend_id try_elsewhere(precision p, operation op, const void *record, u
     return work >= LEAST_WORK_TO_WEIGH ? try_fastest_device(p, op, record, why_not) : CPU;
 }
 
+placement run_on_host_data(precision p, request call) {
+    reason why = NO_REASON;
+    backend_id where = try_elsewhere(p, call.op, call.record, call.work, call.caller, &why);
+    if (where == CPU)
+        run_on_cpu(p, call.op, call.record);
+    return (placement){(uint8_t)where, why};
+}
+
 void dispatch_slowly(precision p, operation op, const void *record, uint64_t work, const char *routine,
                      const void *caller) {
     prepare_cpu();
     open_hot_path(p, op);
     bool is_profiled = settings()->profile != NULL;
     stopwatch watch = is_profiled ? profile_begin() : (stopwatch){0};
-    reason why = NO_REASON;
     thread_traffic = (traffic){0};
-    backend_id where = try_elsewhere(p, op, record, work, caller, &why);
-    if (where == CPU)
-        run_on_cpu(p, op, record);
-    last_call = (placement){(uint8_t)where, why};
+    request call = {op, record, work, caller};
+    placement ran = last_call = has_resident_blocks() ? run_on_any_data(p, call) : run_on_host_data(p, call);
     if (is_profiled)
-        profile_end(watch,
-                    &(finished_call){routine, op, work, demand_of(p, op, record).flops, where, why, thread_traffic});
+        profile_end(watch, &(finished_call){routine, op, work, demand_of(p, op, record).flops, ran.where, ran.why,
+                                            thread_traffic});
 }

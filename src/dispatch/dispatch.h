@@ -5,7 +5,7 @@
 #include "dispatch/reason.h"
 
 /* Calls with less work than the limit go straight to `cpu`. A limit of zero sends every call down the cold path:
- * before first use, while profiling, and while another back end is forced. */
+ * before first use, while profiling, while another back end is forced, and while there is resident data. */
 typedef struct {
     _Atomic uint64_t limit;
     _Atomic(slot *) direct;

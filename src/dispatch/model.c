@@ -9,45 +9,46 @@ static const struct {
     float cpu_share, device_share; /* of the speed of a large gemm, on one core and on the device */
     float scaling;                 /* t threads are t^scaling times as fast as one */
     float device_step_seconds;
-    bool needs_solver; /* which CLBlast is not */
+    enum { ANY_DEVICE, ANY_NVIDIA, ONLY_CUSOLVER } runs_on;
 } behaviour[OP_COUNT] = {
-    [OP_GEMM] = {OP_GEMM, 1, 1, 1, 0, false},
-    [OP_GEMMT] = {OP_GEMM, 0.9F, 0.8F, 1, 0, false},
-    [OP_SYMM] = {OP_GEMM, 1, 0.8F, 1, 0, false},
-    [OP_SYRK] = {OP_GEMM, 0.9F, 0.8F, 1, 0, false},
-    [OP_SYR2K] = {OP_GEMM, 0.9F, 0.8F, 1, 0, false},
-    [OP_GEMM_BATCH] = {OP_GEMM, 1, 1, 1, 200e-6F, false},
-    [OP_TRMM] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 0, false},
-    [OP_TRSM] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 0.4e-6F, false},
-    [OP_GETRF] = {OP_GESV, 0.9F, 0.7F, 0.75F, 3.5e-6F, false},
-    [OP_GETRS] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 4e-6F, false},
-    [OP_GESV] = {OP_GESV, 0.9F, 0.7F, 0.75F, 3.7e-6F, false},
-    [OP_GETRI] = {OP_TRSM, 0.85F, 0.5F, 0.8F, 1e-6F, true},
-    [OP_POTRF] = {OP_POTRF, 0.9F, 0.7F, 0.8F, 0.6e-6F, false},
-    [OP_POTRS] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 4e-6F, false},
-    [OP_POSV] = {OP_POTRF, 0.9F, 0.7F, 0.8F, 0.9e-6F, false},
-    [OP_GEQRF] = {OP_GEQRF, 0.9F, 0.6F, 0.75F, 5e-6F, true},
-    [OP_ORGQR] = {OP_GEQRF, 0.9F, 0.6F, 0.75F, 2e-6F, true},
-    [OP_GESVD] = {OP_GESDD, 0.85F, 0.1F, 0.6F, 35e-6F, true},
-    [OP_GESDD] = {OP_GESDD, 0.85F, 0.1F, 0.6F, 35e-6F, true},
-    [OP_SYEV] = {OP_SYEVD, 0.85F, 0.3F, 0.6F, 12e-6F, true},
-    [OP_SYEVD] = {OP_SYEVD, 0.85F, 0.3F, 0.6F, 12e-6F, true},
-    [OP_SYEVR] = {OP_SYEVD, 0.85F, 0.3F, 0.6F, 12e-6F, true},
+    [OP_GEMM] = {OP_GEMM, 1, 1, 1, 0, ANY_DEVICE},
+    [OP_GEMMT] = {OP_GEMM, 0.9F, 0.8F, 1, 0, ANY_DEVICE},
+    [OP_SYMM] = {OP_GEMM, 1, 0.8F, 1, 0, ANY_DEVICE},
+    [OP_SYRK] = {OP_GEMM, 0.9F, 0.8F, 1, 0, ANY_DEVICE},
+    [OP_SYR2K] = {OP_GEMM, 0.9F, 0.8F, 1, 0, ANY_DEVICE},
+    [OP_GEMM_BATCH] = {OP_GEMM, 1, 1, 1, 200e-6F, ANY_DEVICE},
+    [OP_TRMM] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 0, ANY_DEVICE},
+    [OP_TRSM] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 0.4e-6F, ANY_DEVICE},
+    [OP_GETRF] = {OP_GESV, 0.9F, 0.7F, 0.75F, 3.5e-6F, ANY_DEVICE},
+    [OP_GETRS] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 4e-6F, ANY_DEVICE},
+    [OP_GESV] = {OP_GESV, 0.9F, 0.7F, 0.75F, 3.7e-6F, ANY_DEVICE},
+    [OP_GETRI] = {OP_TRSM, 0.85F, 0.5F, 0.8F, 1e-6F, ANY_NVIDIA},
+    [OP_POTRF] = {OP_POTRF, 0.9F, 0.7F, 0.8F, 0.6e-6F, ANY_DEVICE},
+    [OP_POTRS] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 4e-6F, ANY_DEVICE},
+    [OP_POSV] = {OP_POTRF, 0.9F, 0.7F, 0.8F, 0.9e-6F, ANY_DEVICE},
+    [OP_GEQRF] = {OP_GEQRF, 0.9F, 0.6F, 0.75F, 5e-6F, ONLY_CUSOLVER},
+    [OP_ORGQR] = {OP_GEQRF, 0.9F, 0.6F, 0.75F, 2e-6F, ONLY_CUSOLVER},
+    [OP_GESVD] = {OP_GESDD, 0.85F, 0.1F, 0.6F, 35e-6F, ONLY_CUSOLVER},
+    [OP_GESDD] = {OP_GESDD, 0.85F, 0.1F, 0.6F, 35e-6F, ONLY_CUSOLVER},
+    [OP_SYEV] = {OP_SYEVD, 0.85F, 0.3F, 0.6F, 12e-6F, ONLY_CUSOLVER},
+    [OP_SYEVD] = {OP_SYEVD, 0.85F, 0.3F, 0.6F, 12e-6F, ONLY_CUSOLVER},
+    [OP_SYEVR] = {OP_SYEVD, 0.85F, 0.3F, 0.6F, 12e-6F, ONLY_CUSOLVER},
 };
 
 static const struct {
     double core_flops[ISA_COUNT]; /* in double precision */
     double link_share, usual_link_bytes, link_bytes_per_thread, round_trip_seconds;
-    double waking_seconds[BACKEND_COUNT];
-    double clblast_share;
-    double margin, measured_margin; /* predictions are rough, and the CPU is the safer guess */
+    double waking_seconds[BACKEND_COUNT];      /* of `cublas`, once `cuda` is awake */
+    double own_kernel_share[2], clblast_share; /* of cuBLAS's speed */
+    double margin, measured_margin;            /* predictions are rough, and the CPU is the safer guess */
 } model = {
     .core_flops = {[ISA_GENERIC] = 10e9, [ISA_NEON] = 18e9, [ISA_AVX2] = 40e9, [ISA_AVX512] = 60e9},
     .link_share = 0.55,
     .usual_link_bytes = 35e9,
     .link_bytes_per_thread = 4e9,
     .round_trip_seconds = 200e-6,
-    .waking_seconds = {[CUDA] = 0.5, [CUBLAS] = 0.5, [CLBLAST] = 2},
+    .waking_seconds = {[CUDA] = 0.25, [CUBLAS] = 0.25, [CLBLAST] = 2},
+    .own_kernel_share = {0.85, 0.95},
     .clblast_share = 0.2,
     .margin = 1.25,
     .measured_margin = 1.03,
@@ -72,7 +73,8 @@ machine describe_machine(isa widest, int threads, const gpu_survey *gpu, const t
     while (!strstr(gpu->name, card->word))
         card++;
     for (int is_double = 0; is_double < 2 && gpu->vendor != NO_VENDOR; is_double++) {
-        here.devices[CUBLAS].flops[is_double] = gpu->vendor == NVIDIA ? card->flops[is_double] : 0;
+        here.devices[CUDA].flops[is_double] = here.devices[CUBLAS].flops[is_double] =
+            gpu->vendor == NVIDIA ? card->flops[is_double] : 0;
         here.devices[CLBLAST].flops[is_double] =
             fmin(model.clblast_share * card->flops[0], 0.8 * card->flops[is_double]);
     }
@@ -83,20 +85,30 @@ bool is_ever_offloaded(operation op) { return behaviour[op].cpu_share > 0; }
 
 double waking_seconds(backend_id device) { return model.waking_seconds[device]; }
 
+/* Where doubles are the faster, our kernel multiplies singles as doubles. */
+static double product_flops(const machine *here, backend_id where, bool is_double) {
+    const double *flops = here->devices[where].flops;
+    if (where != CUDA)
+        return flops[is_double];
+    return is_double || flops[1] > flops[0] ? model.own_kernel_share[1] * flops[1]
+                                            : model.own_kernel_share[0] * flops[0];
+}
+
 static double reckon(const machine *here, int threads, backend_id where, bool is_double, operation op, demand need) {
     if (where == CPU)
         return need.flops / (model.core_flops[here->isa] * (is_double ? 1 : 2) * behaviour[op].cpu_share *
                              pow(threads, behaviour[op].scaling));
     return model.round_trip_seconds + need.bytes / fmin(here->link_bytes, threads * model.link_bytes_per_thread) +
-           need.flops / (here->devices[where].flops[is_double] * behaviour[op].device_share) +
+           need.flops / (product_flops(here, where, is_double) * behaviour[op].device_share) +
            need.steps * behaviour[op].device_step_seconds;
 }
 
+/* A tuning file may have no times for `cuda`, which then has those of the same card under cuBLAS. */
 static const timing_curve *curve_for(const machine *here, backend_id where, bool is_double, operation op) {
     for (int i = 0; here->measured && i < TIMED_ROUTINES; i++)
         if (timed_routines[i].op == behaviour[op].timed_as && here->measured->curves[where][i][is_double].count > 0)
             return &here->measured->curves[where][i][is_double];
-    return NULL;
+    return where == CUDA ? curve_for(here, CUBLAS, is_double, op) : NULL;
 }
 
 /* Measured over reckoned time, between the two timed sizes around this much arithmetic. So the measurements set the
@@ -117,10 +129,14 @@ static double correction(const machine *here, backend_id where, bool is_double, 
     return ratio;
 }
 
+static bool is_able(backend_id device, operation op) {
+    return device == CUBLAS || behaviour[op].runs_on <= (device == CUDA ? ANY_NVIDIA : ANY_DEVICE);
+}
+
 double predict_seconds(const machine *here, backend_id where, precision p, operation op, demand need) {
     bool is_double = p == DOUBLE || p == DOUBLE_COMPLEX;
     const device_speed *device = &here->devices[where];
-    if (where != CPU && (device->flops[is_double] == 0 || (where == CLBLAST && behaviour[op].needs_solver)))
+    if (where != CPU && (device->flops[is_double] == 0 || !is_able(where, op)))
         return INFINITY;
     return device->waiting_seconds + fmax(1, device->slowdown) *
                                          reckon(here, here->threads, where, is_double, op, need) *
@@ -129,13 +145,13 @@ double predict_seconds(const machine *here, backend_id where, precision p, opera
 
 prediction fastest_backend(const machine *here, precision p, operation op, demand need) {
     double on_cpu = predict_seconds(here, CPU, p, op, need);
-    prediction best = {CPU, on_cpu, 0};
+    prediction best = {CPU, on_cpu};
     for (backend_id device = CUDA; device < BACKEND_COUNT; device++) {
         double seconds = predict_seconds(here, device, p, op, need);
         double margin =
             curve_for(here, device, p == DOUBLE || p == DOUBLE_COMPLEX, op) ? model.measured_margin : model.margin;
         if (margin * seconds < on_cpu && seconds < best.seconds)
-            best = (prediction){device, seconds, on_cpu - seconds};
+            best = (prediction){device, seconds};
     }
     return best;
 }

@@ -5,7 +5,7 @@
 #include "dispatch/timings.h"
 
 typedef struct {
-    double flops[2];                  /* in a large single and double product; 0 if it is not to be used */
+    double flops[2]; /* in a large single and double product, for `cuda` by cuBLAS; 0: not to be used */
     double waiting_seconds, slowdown; /* behind this process's other calls, and beside other processes */
 } device_speed;
 
@@ -27,7 +27,7 @@ double predict_seconds(const machine *here, backend_id where, precision p, opera
 
 typedef struct {
     backend_id where;
-    double seconds, seconds_saved;
+    double seconds;
 } prediction;
 
 /* CPU, or a device that clearly beats it. */

@@ -11,6 +11,7 @@ typedef enum __attribute__((packed)) {
     GPU_UNUSABLE,
     WAS_DECLINED,
     INNER_CALL,
+    COPIED_TO_HOST,
     FORWARDED, /* only in the profile, for a call that went straight to the host library */
     REASON_COUNT
 } reason;

@@ -20,6 +20,7 @@ const char *const reason_texts[REASON_COUNT] = {
     [GPU_UNUSABLE] = "no GPU back end works (see xblas info)",
     [WAS_DECLINED] = "the chosen back end lacks or declined the call",
     [INNER_CALL] = "inner call of the host library",
+    [COPIED_TO_HOST] = "resident data was copied to the host for it",
     [FORWARDED] = "forwarded and not timed",
 };
 

@@ -1,5 +1,4 @@
 /* Exports ssyev_ dsyev_ cheev_ zheev_ ssyevd_ dsyevd_ cheevd_ zheevd_ ssyevr_ dsyevr_ cheevr_ zheevr_ */
-#include "backends/cpu/cpu.h"
 #include "lapack/lapack.h"
 
 static bool is_bad_job(const char *jobz) { return upper_case(*jobz) != 'V' && upper_case(*jobz) != 'N'; }
@@ -30,21 +29,20 @@ INLINE index_t solve(operation op, lapack_origin from, eigen_call call, workspac
     index_t info = 0, found = call.selection == VALUES_BETWEEN ? 0 : length(call.chosen);
     call.info = &info, call.found = &found;
     if (!is_query(work) && call.n > 0) {
-        call.magnitude = matrix_magnitude(call.n, call.n, call.a);
+        call.magnitude = magnitude_of(call.n, call.n, call.a);
         if (call.n == 1 || isfinite(call.magnitude)) {
             dispatch(op, from.routine, &call, volume(call.n, call.n, call.n));
         } else {
-            for (index_t i = 0; i < found; i++)
-                call.values[i] = NAN;
-            fill_with_nan(call.n, call.wants_vectors ? found : 0, call.z);
+            fill_with_nan(found, call.values);
+            fill_matrix_with_nan(call.n, call.wants_vectors ? found : 0, call.z);
             info = 1;
         }
     }
-    *work.scalars = size_answer(least.scalar_count, least.scalar_count + (call.n > 1 ? call.n * WORK_BLOCK : 0));
+    STORE(work.scalars, size_answer(least.scalar_count, least.scalar_count + (call.n > 1 ? call.n * WORK_BLOCK : 0)));
     if (least.real_count > 0)
-        *work.reals = size_answer(least.real_count, 0);
+        STORE(work.reals, size_answer(least.real_count, 0));
     if (least.integer_count > 0)
-        set_index(work.integers, 0, least.integer_count);
+        STORE((blas_int *)work.integers.data, (blas_int)least.integer_count);
     *from.info = (blas_int)info;
     return found;
 }

@@ -1,6 +1,7 @@
 /* The LAPACK routines that we own, and what their entry files share. */
 #pragma once
 
+#include "entry/arrays.h"
 #include "entry/entry.h"
 
 #define ORGQR REAL_OR_COMPLEX(orgqr, ungqr)
@@ -84,11 +85,4 @@ INLINE real size_answer(index_t least, index_t best) {
     index_t size = max(max(least, 1), WIDE_INTEGERS ? best : min(best, INT32_MAX - 1024));
     real answer = (real)size;
     return (index_t)answer < size ? nextafter(answer, REAL_MAX) : answer;
-}
-
-/* The answer to a matrix that holds NaN or Inf, on which iterations might never end. */
-INLINE void fill_with_nan(index_t m, index_t n, matrix a) {
-    for (index_t j = 0; j < n; j++)
-        for (index_t i = 0; i < m; i++)
-            *at(a, i, j) = make_scalar(NAN, NAN);
 }

@@ -67,7 +67,7 @@ void FORTRAN(getri)(const blas_int *n, scalar *a, const blas_int *lda, const bla
             &(system_call){*n, *n, .a = {.data = a, .ld = *lda}, .pivots = {(void *)ipiv, WIDE_INTEGERS},
                            .info = &(index_t){0}, .work = {work, .scalar_count = *lwork}},
             volume(*n, *n, *n));
-    *work = size_answer(*n, (index_t)*n * WORK_BLOCK);
+    STORE(work, size_answer(*n, (index_t)*n * WORK_BLOCK));
 }
 
 void FORTRAN(gecon)(const char *norm, const blas_int *n, const scalar *a, const blas_int *lda, const real *anorm,

@@ -11,7 +11,7 @@ void FORTRAN(geqrf)(const blas_int *m, const blas_int *n, scalar *a, const blas_
     if (*lwork != QUERY && k > 0)
         dispatch(OP_GEQRF, from.routine, &(qr_call){*m, *n, k, general(a, *lda), tau, {work, .scalar_count = *lwork}},
                  volume(*m, *n, k));
-    *work = size_answer(least, k == 0 ? 1 : least * WORK_BLOCK);
+    STORE(work, size_answer(least, k == 0 ? 1 : least * WORK_BLOCK));
 }
 
 void FORTRAN(ORGQR)(const blas_int *m, const blas_int *n, const blas_int *k, scalar *a, const blas_int *lda,
@@ -24,7 +24,7 @@ void FORTRAN(ORGQR)(const blas_int *m, const blas_int *n, const blas_int *k, sca
         dispatch(OP_ORGQR, from.routine,
                  &(qr_call){*m, *n, *k, general(a, *lda), (scalar *)tau, {work, .scalar_count = *lwork}},
                  volume(*m, *n, *k));
-    *work = size_answer(*n, (index_t)*n * WORK_BLOCK);
+    STORE(work, size_answer(*n, (index_t)*n * WORK_BLOCK));
 }
 
 void FORTRAN(ORMQR)(const char *which_side, const char *trans, const blas_int *m, const blas_int *n, const blas_int *k,
@@ -50,5 +50,5 @@ void FORTRAN(ORMQR)(const char *which_side, const char *trans, const blas_int *m
                                  applied,
                                  {work, .scalar_count = *lwork}},
                  volume(*m, *n, *k));
-    *work = size_answer(least, least * WORK_BLOCK);
+    STORE(work, size_answer(least, least * WORK_BLOCK));
 }

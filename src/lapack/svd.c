@@ -1,7 +1,6 @@
 /* Exports sgesvd_ dgesvd_ cgesvd_ zgesvd_ sgesdd_ dgesdd_ cgesdd_ zgesdd_
  *
  * The least workspace is netlib's, which depends on the path that its code would take for the shape. */
-#include "backends/cpu/cpu.h"
 #include "lapack/lapack.h"
 
 static svd_job job_from_letter(const char *flag) {
@@ -57,22 +56,21 @@ INLINE void decompose(operation op, lapack_origin from, svd_call call, int lwork
         call.info = &info;
         call.u = call.job_u == VECTORS_OVER_A ? call.a : call.u;
         call.vt = call.job_vt == VECTORS_OVER_A ? call.a : call.vt;
-        call.magnitude = matrix_magnitude(call.m, call.n, call.a);
+        call.magnitude = magnitude_of(call.m, call.n, call.a);
         if (isfinite(call.magnitude)) {
             dispatch(op, from.routine, &call, volume(call.m, call.n, rank));
         } else {
-            for (index_t i = 0; i < rank; i++)
-                call.values[i] = NAN;
-            fill_with_nan(call.m, vector_count(call.job_u, call.m, rank), call.u);
-            fill_with_nan(vector_count(call.job_vt, call.n, rank), call.n, call.vt);
+            fill_with_nan(rank, call.values);
+            fill_matrix_with_nan(call.m, vector_count(call.job_u, call.m, rank), call.u);
+            fill_matrix_with_nan(vector_count(call.job_vt, call.n, rank), call.n, call.vt);
             info =
                 op == OP_GESDD && isnan(call.magnitude) ? -4 : 1; /* netlib's gesdd blames A for NaN, without xerbla */
         }
         *from.info = (blas_int)info;
     }
     /* Where the least is already ample, netlib asks for no more, and programs have come to rely on its answer. */
-    *call.work.scalars =
-        size_answer(least, rank == 0 || least > 2 * rank * WORK_BLOCK ? 1 : least + 2 * rank * WORK_BLOCK);
+    STORE(call.work.scalars,
+          size_answer(least, rank == 0 || least > 2 * rank * WORK_BLOCK ? 1 : least + 2 * rank * WORK_BLOCK));
 }
 
 void FORTRAN(gesvd)(const char *jobu, const char *jobvt, const blas_int *m, const blas_int *n, scalar *a,

@@ -5,8 +5,14 @@
  * for good. 0 makes none fail. */
 void fake_device_fail_at(long number, int is_fatal);
 
+void fake_device_fail_now(void); /* for good */
 int fake_device_has_failed(void);
 
 /* The most that it has had allocated at once, and all that has been copied either way. */
 long fake_device_peak_bytes(void);
 long fake_device_copied_bytes(void);
+long fake_device_unstaged_bytes(void);
+
+/* How often its routines have been waited for, and whether one has not. */
+long fake_device_waits(void);
+int fake_device_is_busy(void);

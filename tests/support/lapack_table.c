@@ -286,14 +286,14 @@ static void judge_eigenproblem(const problem *input, const problem *got, const p
 #define ALL_WORK WORK " rwork lrwork iwork liwork info"
 
 const routine lapack_routines[] = {
-    {"?getrf", "?getrf", "m n A p info", "Ap", "RCHVB", linear_system, NULL, judge_system},
-    {"?getrs", "?getrs", "trans n k A p B info", "B", "RCHVB", linear_system, make_factored, judge_system},
-    {"?gesv", "?gesv", "n k A p B info", "ApB", "RCHVB", linear_system, make_regular, judge_system},
-    {"?getri", "?getri", "n A p " WORK " info", "A", "CHV", linear_system, make_factored, judge_system},
+    {"?getrf", "?getrf", "m n A p info", "Ap", "RCHGVB", linear_system, NULL, judge_system},
+    {"?getrs", "?getrs", "trans n k A p B info", "B", "RCHGVB", linear_system, make_factored, judge_system},
+    {"?gesv", "?gesv", "n k A p B info", "ApB", "RCHGVB", linear_system, make_regular, judge_system},
+    {"?getri", "?getri", "n A p " WORK " info", "A", "CHGV", linear_system, make_factored, judge_system},
     {"?gecon", "?gecon", "norm n A vu s work spare info", "s", "CH", condition, make_lu, judge_condition},
-    {"?potrf", "?potrf", "uplo n A info", "A", "RCHV", linear_system, make_definite, judge_system},
-    {"?potrs", "?potrs", "uplo n k A B info", "B", "RCHVB", linear_system, make_factored, judge_system},
-    {"?posv", "?posv", "uplo n k A B info", "AB", "RCHV", linear_system, make_definite, judge_system},
+    {"?potrf", "?potrf", "uplo n A info", "A", "RCHGV", linear_system, make_definite, judge_system},
+    {"?potrs", "?potrs", "uplo n k A B info", "B", "RCHGVB", linear_system, make_factored, judge_system},
+    {"?posv", "?posv", "uplo n k A B info", "AB", "RCHGV", linear_system, make_definite, judge_system},
     {"?geqrf", "?geqrf", "m n A tau " WORK " info", "Ax", "CHV", qr, NULL, judge_geqrf},
     {"?orgqr", "?ungqr", "m n k A tau " WORK " info", "A", "CHV", qr, make_reflectors, judge_orgqr},
     {"?ormqr", "?unmqr", "side trans m n k A tau C " WORK " info", "C", "CH", reflection, make_reflectors, judge_ormqr},

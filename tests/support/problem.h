@@ -2,17 +2,20 @@
 #pragma once
 
 #include "array.h"
+#include "homes.h"
 #include "libraries.h"
 
 typedef enum { FORTRAN, BY_COLUMNS, BY_ROWS } interface; /* the last two are CBLAS or LAPACKE */
 
 typedef struct problem problem;
 
+enum { ARRAY_COUNT = 7 };
+
 typedef struct {
     const char *real_name, *complex_name; /* '?' is the precision's letter, and '#' that of its real part */
     const char *arguments;                /* in Fortran's order. A matrix or vector brings its ld or increment. */
     const char *outputs;                  /* the letters of the arrays that it writes */
-    const char *backends;       /* initials of those that must take it: Reference, Cpu, Host, Vendor, clBlast */
+    const char *backends;       /* initials of those that must take it: Reference, Cpu, Host, GPU, Vendor, clBlast */
     void (*shape)(problem *);   /* describes the arrays */
     void (*prepare)(problem *); /* turns random arrays into a fitting input */
     void (*judge)(const problem *input, const problem *got, const problem *want);
@@ -25,7 +28,8 @@ struct problem {
     bool wide; /* 64-bit integers */
     uint64_t seed;
     generator source;
-    long slack; /* moves the arrays, to vary their alignment */
+    long slack;                  /* moves the arrays, to vary their alignment */
+    home homes[ARRAY_COUNT + 3]; /* in which xblas gets the arrays, and then the workspaces */
 
     char trans, transb, side, uplo, diag, job, jobvt, range;
     long m, n, k, kl, ku, il, iu, incx, incy;
@@ -40,7 +44,6 @@ struct problem {
     cplx result;
 };
 
-enum { ARRAY_COUNT = 7 };
 static inline array *array_number(const problem *call, int i) { return (array *)&call->A + i; }
 static inline bool is_output(const problem *call, int i) {
     return __builtin_strchr(call->routine->outputs, "ABCxysp"[i]);

@@ -27,11 +27,11 @@ void sweep(const routine *table, int count, double budget, void (*visit)(problem
 }
 
 static bool must_take(const problem *call, const char *backend) {
-    static const char *const names[] = {"reference", "cpu", "openblas", "cublas", "clblast"};
+    static const char *const names[] = {"reference", "cpu", "openblas", "cuda", "cublas", "clblast"};
     bool has_no_update = strcmp(backend, "clblast") == 0 && is_lapack(call->routine) && call->n == 1;
-    for (int i = 0; i < 5; i++)
+    for (int i = 0; i < 6; i++)
         if (strcmp(backend, names[i]) == 0)
-            return strchr(call->routine->backends, "RCHVB"[i]) && is_plain(call) && !has_no_update;
+            return strchr(call->routine->backends, "RCHGVB"[i]) && is_plain(call) && !has_no_update;
     return false;
 }
 

@@ -122,14 +122,11 @@ static int solve(const triangular_call *call) {
     index_t order = triangle_order(call);
     if (order <= SUBSTITUTION_ORDER)
         return substitute(call);
-    triangle_halves parts = split_after(OP_TRSM, call, round_up(order / 2, SUBSTITUTION_ORDER));
-    triangular_call early = only_order(call, parts.early), late = only_order(call, parts.late);
-    product_call between = contribution(call, parts.early, parts.late, -1, call->alpha);
-    late.alpha = 1;
-    int status = solve(&early);
+    triangle_steps steps = steps_after(OP_TRSM, call, round_up(order / 2, SUBSTITUTION_ORDER));
+    int status = solve(&steps.early);
     if (status == CL_SUCCESS)
-        status = multiply(&between);
-    return status == CL_SUCCESS ? solve(&late) : status;
+        status = multiply(&steps.between);
+    return status == CL_SUCCESS ? solve(&steps.late) : status;
 }
 
 static device_status trsm(const void *record, device_scratch *scratch) {

@@ -131,18 +131,17 @@ static device_status allocate_pinned(index_t bytes, void **memory) {
 }
 
 static device_status start_copy(int queue, const device_copy *copy, bool is_upload) {
-    size_t bytes = (size_t)copy->bytes, pitch = (size_t)copy->pitch, offset = byte_offset(copy->device);
+    size_t bytes = (size_t)copy->bytes, pitch = (size_t)copy->device_pitch, offset = byte_offset(copy->device);
     size_t origin[3] = {offset, 0, 0}, host_origin[3] = {0}, region[3] = {bytes, (size_t)copy->count, 1};
     if (copy->count == 1 || pitch == bytes)
         return check(is_upload ? clEnqueueWriteBuffer(opencl.queue, opencl.operands, CL_FALSE, offset,
-                                                      bytes * region[1], copy->pinned, 0, NULL, &copies[queue])
+                                                      bytes * region[1], copy->host, 0, NULL, &copies[queue])
                                : clEnqueueReadBuffer(opencl.queue, opencl.operands, CL_FALSE, offset, bytes * region[1],
-                                                     copy->pinned, 0, NULL, &copies[queue]));
-    return check(is_upload
-                     ? clEnqueueWriteBufferRect(opencl.queue, opencl.operands, CL_FALSE, origin, host_origin, region,
-                                                pitch, 0, bytes, 0, copy->pinned, 0, NULL, &copies[queue])
-                     : clEnqueueReadBufferRect(opencl.queue, opencl.operands, CL_FALSE, origin, host_origin, region,
-                                               pitch, 0, bytes, 0, copy->pinned, 0, NULL, &copies[queue]));
+                                                     copy->host, 0, NULL, &copies[queue]));
+    return check(is_upload ? clEnqueueWriteBufferRect(opencl.queue, opencl.operands, CL_FALSE, origin, host_origin,
+                                                      region, pitch, 0, bytes, 0, copy->host, 0, NULL, &copies[queue])
+                           : clEnqueueReadBufferRect(opencl.queue, opencl.operands, CL_FALSE, origin, host_origin,
+                                                     region, pitch, 0, bytes, 0, copy->host, 0, NULL, &copies[queue]));
 }
 
 static device_status start_upload(int queue, const device_copy *copy) { return start_copy(queue, copy, true); }
@@ -153,6 +152,9 @@ static device_status finish_copy(int queue) {
     clReleaseEvent(copies[queue]);
     return check(status);
 }
+
+/* Each routine has waited for itself. */
+static device_status finish(void) { return DEVICE_OK; }
 
 DECLARE_ROUTINE_TABLES(clblast_routines);
 
@@ -166,5 +168,6 @@ EXPORT const device_interface xblas_device = {
     .start_upload = start_upload,
     .start_download = start_download,
     .finish_copy = finish_copy,
+    .finish = finish,
     .routines = SLOT_TABLES(clblast_routines),
 };

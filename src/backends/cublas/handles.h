@@ -12,9 +12,8 @@ cublasHandle_t blas_handle(bool is_double);
 /* NULL where the environment asks for reduced or emulated precision, which cuSOLVER has no way to overrule. */
 cusolverDnHandle_t solver_handle(bool is_double);
 
-/* Each waits for the call that returned this status, and judges it. */
-device_status finish_blas(cublasStatus_t status);
-device_status finish_solver(cusolverStatus_t status);
+device_status judge_blas(cublasStatus_t status);
+device_status judge_solver(cusolverStatus_t status);
 
 /* Host memory for cuSOLVER that lasts until the next call. NULL if there is none. */
 void *host_workspace(size_t bytes);

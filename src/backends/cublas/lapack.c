@@ -20,7 +20,7 @@ bool make_room(solver_room *room, device_scratch *scratch, index_t vector_length
 
 device_status finish_with_info(cusolverStatus_t status, const solver_room *room, void *vector, index_t bytes) {
     int info = 0;
-    device_status result = finish_solver(status);
+    device_status result = judge_solver(status);
     if (result == DEVICE_OK)
         result = cuda_get(&info, room->info, sizeof info);
     if (result == DEVICE_OK && info != 0)
@@ -63,7 +63,7 @@ device_status cusolver_getri(const void *record, device_scratch *scratch) {
     matrix result = call.a;
     call.a = transposed(call.a), call.b = general(room.matrices, ld), call.nrhs = n;
     device_status status =
-        finish_blas(CUBLAS(copy)(BLAS, n, (cuda_scalar *)device_ones, 1, (cuda_scalar *)room.matrices, ld + 1));
+        judge_blas(CUBLAS(copy)(BLAS, n, (cuda_scalar *)device_ones, 1, (cuda_scalar *)room.matrices, ld + 1));
     if (status == DEVICE_OK)
         status = solve(&call, &room);
     return status == DEVICE_OK ? copy_matrix(n, n, transposed(call.b), result) : status;

@@ -1,3 +1,4 @@
+/* The `cublas` plug-in, which adds routines to the device that the `cuda` plug-in has opened. */
 #include "backends/cublas/handles.h"
 
 #include <stdlib.h>
@@ -28,12 +29,14 @@ cusolverDnHandle_t solver_handle(bool is_double) {
 }
 
 /* A device that still answers after a failed call has only refused it. */
-device_status finish_blas(cublasStatus_t status) {
-    return cuda_finish() != DEVICE_OK ? DEVICE_LOST : status == CUBLAS_STATUS_SUCCESS ? DEVICE_OK : DEVICE_REFUSED;
+static device_status after_failure(void) { return cuda_finish() == DEVICE_OK ? DEVICE_REFUSED : DEVICE_LOST; }
+
+device_status judge_blas(cublasStatus_t status) {
+    return status == CUBLAS_STATUS_SUCCESS ? DEVICE_OK : after_failure();
 }
 
-device_status finish_solver(cusolverStatus_t status) {
-    return cuda_finish() != DEVICE_OK ? DEVICE_LOST : status == CUSOLVER_STATUS_SUCCESS ? DEVICE_OK : DEVICE_REFUSED;
+device_status judge_solver(cusolverStatus_t status) {
+    return status == CUSOLVER_STATUS_SUCCESS ? DEVICE_OK : after_failure();
 }
 
 void *host_workspace(size_t bytes) {
@@ -43,8 +46,8 @@ void *host_workspace(size_t bytes) {
 }
 
 static device_status open_cublas(device_choice wanted, device_facts *facts) {
-    if (cuda_open(wanted, facts) != DEVICE_OK)
-        return DEVICE_LOST;
+    (void)wanted;
+    *facts = cuda_facts();
     is_precision_at_risk[0] = is_on("NVIDIA_TF32_OVERRIDE") || is_on("CUBLAS_EMULATE_SINGLE_PRECISION");
     is_precision_at_risk[1] = is_on("CUBLAS_EMULATE_DOUBLE_PRECISION");
     cublasStatus_t status = cublasCreate(&blas);
@@ -59,6 +62,6 @@ DECLARE_ROUTINE_TABLES(cublas_routines);
 EXPORT const device_interface xblas_device = {
     .version = DEVICE_INTERFACE_VERSION,
     .open = open_cublas,
-    CUDA_MEMORY_AND_COPIES,
     .routines = SLOT_TABLES(cublas_routines),
+    .works_in_place = OPERATION_BIT(OP_GEMM) | OPERATION_BIT(OP_SYMM),
 };

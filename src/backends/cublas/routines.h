@@ -38,8 +38,8 @@ INLINE cublasFillMode_t fill_of(matrix a) {
 
 /* to = from, for an m by n result. */
 INLINE device_status copy_matrix(index_t m, index_t n, matrix from, matrix to) {
-    return finish_blas(CUBLAS(geam)(BLAS, operation_of(from), CUBLAS_OP_N, m, n, VALUE(1), MATRIX(from), VALUE(0),
-                                    MATRIX(to), MATRIX(to)));
+    return judge_blas(CUBLAS(geam)(BLAS, operation_of(from), CUBLAS_OP_N, m, n, VALUE(1), MATRIX(from), VALUE(0),
+                                   MATRIX(to), MATRIX(to)));
 }
 
 /* The device memory of one cuSOLVER call: its info, a short vector, matrices of ours, and its own workspace. */
@@ -61,8 +61,7 @@ device_status finish_with_info(cusolverStatus_t status, const solver_room *room,
 #define WORK(room) (room).device_work, (room).device_bytes, (room).host_work, (room).host_bytes
 #define SIZES(room) &(room).device_bytes, &(room).host_bytes
 
-device_routine recursive_getrf PER_PRECISION(recursive_getrf), cusolver_getrs PER_PRECISION(cusolver_getrs),
-    cusolver_getri PER_PRECISION(cusolver_getri), cusolver_potrf PER_PRECISION(cusolver_potrf),
-    cusolver_geqrf PER_PRECISION(cusolver_geqrf), cusolver_orgqr PER_PRECISION(cusolver_orgqr),
-    cusolver_syevd PER_PRECISION(cusolver_syevd), cusolver_gesvd PER_PRECISION(cusolver_gesvd),
-    cusolver_gesdd PER_PRECISION(cusolver_gesdd);
+device_routine cusolver_getrs PER_PRECISION(cusolver_getrs), cusolver_getri PER_PRECISION(cusolver_getri),
+    cusolver_potrf PER_PRECISION(cusolver_potrf), cusolver_geqrf PER_PRECISION(cusolver_geqrf),
+    cusolver_orgqr PER_PRECISION(cusolver_orgqr), cusolver_syevd PER_PRECISION(cusolver_syevd),
+    cusolver_gesvd PER_PRECISION(cusolver_gesvd), cusolver_gesdd PER_PRECISION(cusolver_gesdd);

@@ -2,6 +2,8 @@
  * neither its cudaDeviceReset nor a fault in one of its kernels reaches us. */
 #include "backends/cuda/driver.h"
 
+#include "cuda/kernels.h"
+
 #include <dlfcn.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -13,7 +15,7 @@
         each(cuDeviceGetName) each(cuDeviceGetAttribute) each(cuCtxPushCurrent) each(cuCtxPopCurrent)           \
             each(cuMemGetInfo) each(cuMemAlloc) each(cuMemFree) each(cuMemHostAlloc) each(cuStreamCreate)       \
                 each(cuStreamSynchronize) each(cuMemcpyHtoDAsync) each(cuMemcpyDtoHAsync) each(cuMemcpy2DAsync) \
-                    each(cuMemsetD8Async)
+                    each(cuMemsetD8Async) each(cuMemHostRegister) each(cuMemHostUnregister)
 #define MEMBER(name) __typeof__(name) *name;
 #define LOOK_UP(name) &&(driver.name = dlsym(library, QUOTE(name)))
 
@@ -24,15 +26,16 @@ static struct {
 
 static CUcontext context;
 static CUstream streams[COPY_QUEUES + 1];
+static device_facts known_facts;
 static char first_error[MESSAGE_BYTES];
+static atomic_bool has_driver_error;
 
 const char *cuda_last_error(void) { return first_error; }
 
 device_status cuda_lost(const char *format, ...) {
-    static atomic_flag has_error = ATOMIC_FLAG_INIT;
     va_list arguments;
     va_start(arguments, format);
-    if (!atomic_flag_test_and_set(&has_error))
+    if (!has_driver_error)
         vsnprintf(first_error, sizeof first_error, format, arguments);
     va_end(arguments);
     return DEVICE_LOST;
@@ -43,8 +46,16 @@ static device_status check(CUresult result) {
     if (result == CUDA_SUCCESS)
         return DEVICE_OK;
     driver.cuGetErrorString(result, &text);
-    return cuda_lost("CUDA error %d: %s", (int)result, text ? text : "unknown");
+    if (!atomic_exchange(&has_driver_error, true))
+        snprintf(first_error, sizeof first_error, "CUDA error %d: %s", (int)result, text ? text : "unknown");
+    return DEVICE_LOST;
 }
+
+static device_status judge_runtime(const char *problem) {
+    return problem ? cuda_lost("CUDA error: %s", problem) : DEVICE_OK;
+}
+
+device_status cuda_launched(void) { return judge_runtime(gpu_launch_error()); }
 
 static int attribute(CUdevice device, CUdevice_attribute which) {
     int value = 0;
@@ -91,9 +102,14 @@ device_status cuda_open(device_choice wanted, device_facts *facts) {
     for (int i = 0; i < COUNT_OF(streams); i++)
         if (check(driver.cuStreamCreate(&streams[i], CU_STREAM_NON_BLOCKING)))
             return DEVICE_LOST;
+    if (judge_runtime(gpu_prepare(compute_stream())))
+        return DEVICE_LOST;
     describe(device, facts);
+    known_facts = *facts;
     return DEVICE_OK;
 }
+
+device_facts cuda_facts(void) { return known_facts; }
 
 device_status cuda_allocate(index_t bytes, void **memory) {
     CUdeviceptr address = 0;
@@ -108,19 +124,27 @@ device_status cuda_allocate_pinned(index_t bytes, void **memory) {
     return check(driver.cuMemHostAlloc(memory, (size_t)bytes, 0));
 }
 
+/* The system may limit pinned memory, which leaves the device as it was. */
+device_status cuda_pin(void *memory, index_t bytes) {
+    return driver.cuMemHostRegister(memory, (size_t)bytes, 0) == CUDA_SUCCESS ? DEVICE_OK : DEVICE_REFUSED;
+}
+
+void cuda_unpin(void *memory) { driver.cuMemHostUnregister(memory); }
+
 static CUresult enqueue_copy(CUstream stream, const device_copy *copy, bool is_upload) {
     CUdeviceptr device = (CUdeviceptr)copy->device;
-    size_t bytes = (size_t)copy->bytes, count = (size_t)copy->count, pitch = (size_t)copy->pitch;
-    if (count == 1 || pitch == bytes)
-        return is_upload ? driver.cuMemcpyHtoDAsync(device, copy->pinned, bytes * count, stream)
-                         : driver.cuMemcpyDtoHAsync(copy->pinned, device, bytes * count, stream);
+    size_t bytes = (size_t)copy->bytes, count = (size_t)copy->count;
+    size_t host_pitch = (size_t)copy->host_pitch, device_pitch = (size_t)copy->device_pitch;
+    if (count == 1 || (host_pitch == bytes && device_pitch == bytes))
+        return is_upload ? driver.cuMemcpyHtoDAsync(device, copy->host, bytes * count, stream)
+                         : driver.cuMemcpyDtoHAsync(copy->host, device, bytes * count, stream);
     CUDA_MEMCPY2D block = {.WidthInBytes = bytes, .Height = count};
     if (is_upload) {
-        block.srcMemoryType = CU_MEMORYTYPE_HOST, block.srcHost = copy->pinned, block.srcPitch = bytes;
-        block.dstMemoryType = CU_MEMORYTYPE_DEVICE, block.dstDevice = device, block.dstPitch = pitch;
+        block.srcMemoryType = CU_MEMORYTYPE_HOST, block.srcHost = copy->host, block.srcPitch = host_pitch;
+        block.dstMemoryType = CU_MEMORYTYPE_DEVICE, block.dstDevice = device, block.dstPitch = device_pitch;
     } else {
-        block.srcMemoryType = CU_MEMORYTYPE_DEVICE, block.srcDevice = device, block.srcPitch = pitch;
-        block.dstMemoryType = CU_MEMORYTYPE_HOST, block.dstHost = copy->pinned, block.dstPitch = bytes;
+        block.srcMemoryType = CU_MEMORYTYPE_DEVICE, block.srcDevice = device, block.srcPitch = device_pitch;
+        block.dstMemoryType = CU_MEMORYTYPE_HOST, block.dstHost = copy->host, block.dstPitch = host_pitch;
     }
     return driver.cuMemcpy2DAsync(&block, stream);
 }

@@ -4,7 +4,7 @@
 #include "backends/offload/pipeline.h"
 
 INLINE bool device_has(const backend *self, operation op) {
-    return self->offloader->state == READY && self->offloader->device->routines[PRECISION][op];
+    return self->offloader->state == READY && self->offloader->plugin->routines[PRECISION][op];
 }
 
 /* Whether a device can be trusted to divide by each of these. It may use reciprocals, or the square of a modulus. */
@@ -27,7 +27,8 @@ slot offload_axpy PER_PRECISION(offload_axpy), offload_scal PER_PRECISION(offloa
     offload_real_scal PER_PRECISION(offload_real_scal), offload_dot PER_PRECISION(offload_dot),
     offload_nrm2 PER_PRECISION(offload_nrm2), offload_asum PER_PRECISION(offload_asum),
     offload_gemv PER_PRECISION(offload_gemv), offload_ger PER_PRECISION(offload_ger),
-    offload_syr PER_PRECISION(offload_syr);
+    offload_syr PER_PRECISION(offload_syr), offload_copy PER_PRECISION(offload_copy),
+    offload_swap PER_PRECISION(offload_swap), offload_iamax PER_PRECISION(offload_iamax);
 
 slot offload_product PER_PRECISION(offload_product), offload_syr2k PER_PRECISION(offload_syr2k),
     offload_trmm PER_PRECISION(offload_trmm), offload_trsm PER_PRECISION(offload_trsm);

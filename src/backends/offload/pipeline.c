@@ -1,6 +1,7 @@
 #include "backends/offload/pipeline.h"
 
 #include "backends/cpu/cpu.h"
+#include "runtime/blocks.h"
 #include "runtime/clock.h"
 #include "runtime/fpu.h"
 #include "runtime/pool.h"
@@ -8,7 +9,7 @@
 #include <sched.h>
 #include <string.h>
 
-enum { SMALLEST_CHUNK = 128 * KIB, PATIENCE_NANOSECONDS = 2000000, NAP_NANOSECONDS = 50000 };
+enum { SMALLEST_CHUNK = 128 * KIB, DIRECT_CHUNK = 8 * MIB, PATIENCE_NANOSECONDS = 2000000, NAP_NANOSECONDS = 50000 };
 
 typedef struct {
     _Alignas(CACHE_LINE) _Atomic index_t next_upload;
@@ -48,11 +49,18 @@ static bool await(pipeline_run *run, _Atomic index_t *counter, range wanted) {
 
 static index_t chunks_down(const transfer *block) { return divide_up(block->m, block->chunk_rows); }
 
-static index_t cut_into_chunks(transfer *blocks, int count, index_t chunk_bytes) {
+static bool can_go_directly(const pipeline *plan, const transfer *block) {
+    return plan->owner->station->device->residence && block->host.stored == WHOLE && block->host_inc == 1 &&
+           block->host.ld * SCALAR_BYTES <= LONGEST_PITCH && block_holding(block->host.data).kind == PINNED;
+}
+
+static index_t cut_into_chunks(const pipeline *plan, transfer *blocks, int count, index_t chunk_bytes) {
     index_t chunks = 0;
     for (transfer *block = blocks; block < blocks + count; block++) {
+        block->is_direct = (blocks == plan->uploads || block->is_disposable) && can_go_directly(plan, block);
         block->chunk_rows = min(block->m, TALLEST_COLUMN);
-        block->chunk_columns = max(1, chunk_bytes / SCALAR_BYTES / block->chunk_rows);
+        block->chunk_columns =
+            max(1, (block->is_direct ? DIRECT_CHUNK : chunk_bytes) / SCALAR_BYTES / block->chunk_rows);
         block->first_chunk = chunks;
         block->chunks_left = chunks_down(block) * divide_up(block->n, block->chunk_columns);
         chunks += block->chunks_left;
@@ -79,17 +87,23 @@ static chunk find_chunk(transfer *blocks, int count, index_t number) {
 }
 
 static scalar *staging_of(const pipeline_run *run, int queue) {
-    return (scalar *)(run->plan->owner->staging + (index_t)queue * STAGING_BYTES);
-}
-
-static device_copy copy_of(chunk piece, scalar *staged) {
-    matrix device = piece.block->device;
-    return (device_copy){staged, at(device, piece.rows.first, piece.columns.first), length(piece.rows) * SCALAR_BYTES,
-                         length(piece.columns), device.ld * SCALAR_BYTES};
+    return (scalar *)(run->plan->owner->station->staging + (index_t)queue * STAGING_BYTES);
 }
 
 static scalar *host_element(const transfer *block, index_t i, index_t j) {
     return block->host.data + i * block->host_inc + j * block->host.ld;
+}
+
+static device_copy copy_of(chunk piece, scalar *staged) {
+    const transfer *block = piece.block;
+    index_t i = piece.rows.first, j = piece.columns.first, rows = length(piece.rows);
+    matrix host = block->is_direct ? general(host_element(block, i, j), block->host.ld) : general(staged, rows);
+    return (device_copy){host.data,
+                         at(block->device, i, j),
+                         rows * SCALAR_BYTES,
+                         length(piece.columns),
+                         host.ld * SCALAR_BYTES,
+                         block->device.ld * SCALAR_BYTES};
 }
 
 /* What netlib never reads is not read here either, and reaches the device as the value that it stands for. */
@@ -123,15 +137,18 @@ void unstage(const transfer *block, range rows, range columns, const scalar *fro
     }
 }
 
-static bool is_admitted(pipeline_run *run, index_t count, const scalar *staged) {
-    if (run->plan->admits == ANY_VALUES)
-        return true;
-    real magnitude = kernels()->magnitude(count, staged);
-    if (!isfinite(magnitude))
-        return false;
-    if (magnitude >= SMALLEST_MODERATE)
-        run->saw_moderate_value = true;
-    return run->plan->admits == FINITE_VALUES || magnitude <= LARGEST_MODERATE;
+static bool is_admitted(pipeline_run *run, device_copy copy) {
+    if (copy.host_pitch == copy.bytes)
+        copy.bytes *= copy.count, copy.count = 1;
+    for (index_t j = 0; j < copy.count && run->plan->admits != ANY_VALUES; j++) {
+        real magnitude =
+            kernels()->magnitude(copy.bytes / SCALAR_BYTES, (scalar *)((char *)copy.host + j * copy.host_pitch));
+        if (!isfinite(magnitude) || (run->plan->admits == MODERATE_VALUES && magnitude > LARGEST_MODERATE))
+            return false;
+        if (magnitude >= SMALLEST_MODERATE)
+            run->saw_moderate_value = true;
+    }
+    return true;
 }
 
 /* A chunk on its way. */
@@ -149,9 +166,10 @@ static flight start_upload(pipeline_run *run, int queue) {
             continue;
         }
         device_copy copy = copy_of(piece, staging_of(run, queue));
-        stage(piece, copy.pinned);
-        bool admitted = is_admitted(run, length(piece.rows) * copy.count, copy.pinned);
-        if (succeeds(run, admitted ? run->plan->owner->device->start_upload(queue, &copy) : DEVICE_REFUSED))
+        if (!piece.block->is_direct)
+            stage(piece, copy.host);
+        bool admitted = is_admitted(run, copy);
+        if (succeeds(run, admitted ? run->plan->owner->station->device->start_upload(queue, &copy) : DEVICE_REFUSED))
             return (flight){GOING_UP, number, piece};
     }
     return (flight){.way = IDLE};
@@ -167,7 +185,7 @@ static flight start_download(pipeline_run *run, int queue, bool may_wait) {
         if (!atomic_compare_exchange_strong(&run->next_download, &number, number + 1))
             continue;
         device_copy copy = copy_of(piece, staging_of(run, queue));
-        if (copy.bytes <= 0 || succeeds(run, run->plan->owner->device->start_download(queue, &copy)))
+        if (copy.bytes <= 0 || succeeds(run, run->plan->owner->station->device->start_download(queue, &copy)))
             return (flight){COMING_DOWN, number, piece};
     }
     return (flight){.way = IDLE};
@@ -175,15 +193,16 @@ static flight start_download(pipeline_run *run, int queue, bool may_wait) {
 
 static void land(pipeline_run *run, int queue, flight *done) {
     chunk piece = done->piece;
-    bool has_arrived =
-        done->way != IDLE && (length(piece.rows) <= 0 || succeeds(run, run->plan->owner->device->finish_copy(queue)));
+    bool has_arrived = done->way != IDLE && (length(piece.rows) <= 0 ||
+                                             succeeds(run, run->plan->owner->station->device->finish_copy(queue)));
     if (has_arrived && length(piece.rows) > 0)
         run->bytes_moved += length(piece.rows) * length(piece.columns) * SCALAR_BYTES;
     if (has_arrived && done->way == GOING_UP) {
         piece.block->chunks_left--;
     } else if (has_arrived && await(run, &run->downloads_arrived, (range){done->number, done->number + 1})) {
         run->downloads_arrived++;
-        unstage(piece.block, piece.rows, piece.columns, staging_of(run, queue));
+        if (!piece.block->is_direct)
+            unstage(piece.block, piece.rows, piece.columns, staging_of(run, queue));
     }
     done->way = IDLE;
 }
@@ -219,7 +238,9 @@ static void run_steps(void *context) {
         bool is_too_faint = plan->admits == MODERATE_VALUES && !run->saw_moderate_value;
         int64_t began = nanoseconds();
         device_status status =
-            is_too_faint ? DEVICE_REFUSED : run_routine(plan->owner, PRECISION, next->op, &next->call);
+            is_too_faint ? DEVICE_REFUSED : queue_routine(plan->owner, PRECISION, next->op, &next->call);
+        if (status != DEVICE_LOST && finish_routines(plan->owner->station) != DEVICE_OK)
+            status = DEVICE_LOST;
         run->compute_nanoseconds += nanoseconds() - began;
         if (!succeeds(run, status))
             return;
@@ -247,13 +268,13 @@ device_status run_pipeline(pipeline *plan) {
     index_t chunk_bytes = clamp(max(min(share / 2, MIB), share / 16), SMALLEST_CHUNK, STAGING_BYTES);
 
     pipeline_run run = {.plan = plan,
-                        .upload_chunks = cut_into_chunks(plan->uploads, plan->upload_count, chunk_bytes),
-                        .download_chunks = cut_into_chunks(plan->downloads, plan->download_count, chunk_bytes)};
+                        .upload_chunks = cut_into_chunks(plan, plan->uploads, plan->upload_count, chunk_bytes),
+                        .download_chunks = cut_into_chunks(plan, plan->downloads, plan->download_count, chunk_bytes)};
     int64_t began = nanoseconds();
     if (plan->step_count > 0)
-        start_job(plan->owner, run_steps, &run);
+        start_job(&plan->owner->station->mail, run_steps, &run);
     parallel_for(width, width, copy_task, &run);
-    finish_job(plan->owner);
+    finish_job(&plan->owner->station->mail);
     thread_traffic.bytes += run.bytes_moved, thread_traffic.compute_nanoseconds += run.compute_nanoseconds;
     thread_traffic.copy_nanoseconds += nanoseconds() - began - run.compute_nanoseconds;
 

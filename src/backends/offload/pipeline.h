@@ -6,7 +6,7 @@
 #pragma once
 
 #include "backends/calls.h"
-#include "backends/offload/offloader.h"
+#include "backends/offload/device_memory.h"
 
 enum { MAX_TRANSFERS = 40, MAX_STEPS = 36, TALLEST_COLUMN = STAGING_BYTES / sizeof(scalar) };
 
@@ -16,23 +16,13 @@ typedef struct {
     matrix host, device;
     index_t host_inc; /* between rows: 1 except for vectors */
     bool from_last_column;
+    bool is_disposable; /* the host's block holds nothing that the CPU would need, should a download fail half-way */
 
+    bool is_direct; /* the program's memory is pinned, and is not staged */
     int steps_needed;
     index_t chunk_rows, chunk_columns, first_chunk;
     _Atomic index_t chunks_left;
 } transfer;
-
-typedef union {
-    update_call update;
-    reduce_call reduce;
-    level2_call level2;
-    product_call product;
-    triangular_call triangular;
-    system_call system;
-    qr_call qr;
-    svd_call svd;
-    eigen_call eigen;
-} any_call;
 
 typedef struct {
     operation op;
@@ -108,8 +98,8 @@ INLINE matrix place(device_layout *layout, index_t m, index_t n, matrix like) {
 }
 
 INLINE device_status reserve_layout(offloader *owner, device_layout *layout) {
-    device_status status = reserve_operands(owner, layout->bytes);
-    *layout = (device_layout){owner->operands.memory, 0};
+    device_status status = reserve_operands(owner->station, layout->bytes);
+    *layout = (device_layout){owner->station->operands.memory, 0};
     return status;
 }
 

@@ -43,8 +43,11 @@ typedef struct {
 } tiling;
 
 static transfer block_of_c(const tiling *tiles, range rows, range columns) {
-    return transfer_of(length(rows), length(columns), block_at(tiles->host.terms[0].c, rows.first, columns.first),
-                       block_at(tiles->device.terms[0].c, rows.first, columns.first));
+    transfer block =
+        transfer_of(length(rows), length(columns), block_at(tiles->host.terms[0].c, rows.first, columns.first),
+                    block_at(tiles->device.terms[0].c, rows.first, columns.first));
+    block.is_disposable = tiles->host.terms[0].beta == 0;
+    return block;
 }
 
 static void add_strip(tiling *tiles, range rows, range columns) {

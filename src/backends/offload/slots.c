@@ -14,5 +14,6 @@ slot_table offload_slots = {
     [OP_POTRF] = offload_potrf,  [OP_POTRS] = offload_potrs,   [OP_POSV] = offload_posv,
     [OP_GEQRF] = offload_geqrf,  [OP_ORGQR] = offload_orgqr,   [OP_GESVD] = offload_gesvd,
     [OP_GESDD] = offload_gesdd,  [OP_SYEV] = offload_eigen,    [OP_SYEVD] = offload_eigen,
-    [OP_SYEVR] = offload_eigen,
+    [OP_SYEVR] = offload_eigen,  [OP_COPY] = offload_copy,     [OP_SWAP] = offload_swap,
+    [OP_IAMAX] = offload_iamax,
 };

@@ -44,8 +44,9 @@ static device_status compute(pipeline *plan, method how, const system_call *host
     if (how.solves)
         add_solve(plan, how, host, device);
     device_status status = run_pipeline(plan);
-    return status == DEVICE_OK && how.factors && !are_safe_divisors(rank, (vector){diagonal, 1}) ? DEVICE_REFUSED
-                                                                                                 : status;
+    if (status != DEVICE_OK || !how.factors)
+        return status;
+    return *device->info == 0 && are_safe_divisors(rank, (vector){diagonal, 1}) ? DEVICE_OK : DEVICE_REFUSED;
 }
 
 static void finish_on_cpu(const pipeline *plan, method how, const system_call *call) {
@@ -82,7 +83,7 @@ static NOINLINE outcome run_at_once(offloader *owner, method how, const system_c
     device_status status = reserve_layout(owner, &layout);
     *is_too_large = status == DEVICE_REFUSED;
     system_call placed = place_call(&layout, *call);
-    placed.pivots = (indices){pivots, true};
+    placed.pivots = (indices){pivots, true}, placed.info = &(index_t){0};
     if (status == DEVICE_OK)
         status = compute(&plan, how, call, &placed, diagonal);
 

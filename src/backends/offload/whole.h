@@ -2,6 +2,7 @@
  * first, and reach the caller only when all have arrived. */
 #pragma once
 
+#include "backends/fields.h"
 #include "backends/offload/offload.h"
 
 enum { MAX_OPERANDS = 4 };
@@ -13,6 +14,7 @@ typedef struct {
     transfer input, block; /* what goes up, and what is placed and comes back: mostly the same */
     scalar **data;
     index_t *ld; /* NULL for a vector */
+    field twin;
     bool is_input, is_output, replaces_input;
 } binding;
 
@@ -23,28 +25,36 @@ struct whole_call {
     int count;
     binding operands[MAX_OPERANDS];
 
+    bool has_resident_operands; /* which are not among those above. Then no failure can be made good. */
+
     /* Runs between the routine and the downloads. */
     void (*narrow_outputs)(whole_call *call, const void *context);
     const void *context;
     index_t diagonal_length; /* if not 0, so much of the first operand's diagonal must hold moderate values after */
 };
 
-typedef enum { INPUT = 1, OUTPUT = 2, IN_PLACE = INPUT | OUTPUT } direction;
-
-INLINE binding *bind_matrix(whole_call *call, matrix *field, index_t m, index_t n, direction use) {
+INLINE binding *bind_matrix(whole_call *call, matrix *a, index_t m, index_t n, direction use) {
     binding *operand = &call->operands[call->count++];
-    matrix stored = *field;
+    matrix stored = *a;
     stored.trans = AS_STORED;
     transfer block = transfer_of(m, n, stored, stored);
-    *operand = (binding){block, block, &field->data, &field->ld, use & INPUT, use & OUTPUT, use == IN_PLACE};
+    *operand = (binding){block, block, &a->data, &a->ld, .is_input = use & INPUT, use & OUTPUT, use == IN_PLACE};
     return operand;
 }
 
-INLINE void bind_vector(whole_call *call, vector *field, index_t n, direction use) {
-    transfer block = {n, 1, general(field->data, 0), .host_inc = field->inc};
+INLINE binding *bind_vector(whole_call *call, vector *x, index_t n, direction use) {
+    transfer block = {n, 1, general(x->data, 0), .host_inc = x->inc};
     call->operands[call->count++] =
-        (binding){block, block, &field->data, NULL, use & INPUT, use & OUTPUT, use == IN_PLACE};
-    field->inc = 1;
+        (binding){block, block, &x->data, NULL, .is_input = use & INPUT, use & OUTPUT, use == IN_PLACE};
+    x->inc = 1;
+    return &call->operands[call->count - 1];
 }
 
+/* For a record that names one vector twice. */
+INLINE void bind_twin(binding *first, vector *again) { first->twin = (field){(void **)&again->data, &again->inc}; }
+
 outcome run_whole(const backend *self, whole_call *call) PER_PRECISION(run_whole);
+
+/* For an operation that the device's plug-in works on in place, whatever the values. Resident operands stay where they
+ * are, and the others travel. Those that are for the host must be there. */
+outcome run_as_it_is(const backend *self, operation op, const void *record) PER_PRECISION(run_as_it_is);

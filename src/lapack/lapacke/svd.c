@@ -55,8 +55,10 @@ EXPORT blas_int LAPACKE(gesvd)(int order, char jobu, char jobvt, blas_int m, bla
         superdiagonal[i] = NAN;
     info = LAPACKE_WORK(gesvd)(order, jobu, jobvt, m, n, a, lda, s, u, ldu, vt, ldvt, work.scalars,
                                (blas_int)re(size) AND_IF_COMPLEX(work.reals));
-    for (index_t i = 0; i + 1 < rank; i++)
-        superb[i] = info > 0 ? superdiagonal[i] : 0;
+    for (index_t i = 0; i + 1 < rank && info <= 0; i++)
+        superdiagonal[i] = 0;
+    if (rank > 1)
+        store_bytes(superb, superdiagonal, (size_t)(rank - 1) * sizeof *superb);
     return released(work, info);
 }
 

@@ -1,7 +1,5 @@
 #include "lapack/lapacke/wrapper.h"
 
-#include "backends/cpu/cpu.h"
-
 bool is_layout(const char *routine, int order) {
     if (order != CblasRowMajor && order != CblasColMajor)
         LAPACKE_xerbla(routine, -1);
@@ -43,7 +41,11 @@ static bool turns_in_place(const converted *a) { return a->rows == a->columns &&
 static void turn(const wrapping *call, index_t m, index_t n, matrix from, matrix to) {
     prepare_cpu();
     matcopy_call copy = {m, n, applying(call->conjugates ? ADJOINT : TRANSPOSED, from), to, 1};
-    run_step(&cpu_backend, from.data == to.data ? OP_IMATCOPY : OP_OMATCOPY, &copy);
+    operation op = from.data == to.data ? OP_IMATCOPY : OP_OMATCOPY;
+    if (is_resident(from.data) || is_resident(to.data))
+        run_on_any_data(PRECISION, (request){.op = op, .record = &copy});
+    else
+        run_step(&cpu_backend, op, &copy);
 }
 
 bool is_ready(wrapping *call) {
@@ -79,7 +81,7 @@ bool has_nan(int order, char uplo, index_t rows, index_t columns, const scalar *
     }
     rows = min(rows, ld);
     return LAPACKE_get_nancheck() && stored != BAD_PART && rows > 0 && columns > 0 &&
-           isnan(matrix_magnitude(rows, columns, structured(GENERAL, stored, data, ld)));
+           isnan(magnitude_of(rows, columns, structured(GENERAL, stored, data, ld)));
 }
 
 workspace take_workspace(const char *routine, index_t scalars, index_t reals, index_t integers) {

@@ -1,0 +1,210 @@
+/* Times xblas on resident data beside cuBLAS and cuSOLVER called directly. The two take turns, so that both meet the
+ * same heat, and each time is the median over calls that are waited for.
+ *
+ * usage: [XBLAS_BACKEND=cuda] resident ROUTINE:N...   as in dgemm:4096, or zgemm_tn:2048 with transpositions */
+#include "runtime/base.h"
+#include "runtime/clock.h"
+
+#include <cublas_v2.h>
+#include <cuda_runtime_api.h>
+#include <cusolverDn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xblas/cblas.h>
+#include <xblas/xblas.h>
+
+void dgetrf_(const int *m, const int *n, double *a, const int *lda, int *pivots, int *info);
+void dpotrf_(const char *uplo, const int *n, double *a, const int *lda, int *info);
+
+enum { MOST_ROUNDS = 101, LEAST_ROUNDS = 5, PATIENCE_NANOSECONDS = 600000000 };
+
+typedef struct {
+    bool is_ours;
+    int n;
+    bool turns_a, turns_b;
+    void *a, *b, *c, *work;
+    int *pivots;
+} operands;
+
+static cublasHandle_t blas;
+static cusolverDnHandle_t solver;
+
+#define OURS(x) CblasColMajor, (x).turns_a ? CblasTrans : CblasNoTrans
+#define OUR_PRODUCT(x) OURS(x), (x).turns_b ? CblasTrans : CblasNoTrans, (x).n, (x).n, (x).n
+#define THEIR_PRODUCT(x) blas, (cublasOperation_t)(x).turns_a, (cublasOperation_t)(x).turns_b, (x).n, (x).n, (x).n
+#define FACTORS(x) (x).a, (x).n, (x).b, (x).n
+
+static void sgemm(operands x) {
+    x.is_ours ? cblas_sgemm(OUR_PRODUCT(x), 1, FACTORS(x), 0, x.c, x.n)
+              : (void)cublasSgemm(THEIR_PRODUCT(x), &(float){1}, FACTORS(x), &(float){0}, x.c, x.n);
+}
+
+static void dgemm(operands x) {
+    x.is_ours ? cblas_dgemm(OUR_PRODUCT(x), 1, FACTORS(x), 0, x.c, x.n)
+              : (void)cublasDgemm(THEIR_PRODUCT(x), &(double){1}, FACTORS(x), &(double){0}, x.c, x.n);
+}
+
+static void cgemm(operands x) {
+    const cuComplex one = {1, 0}, zero = {0, 0};
+    x.is_ours ? cblas_cgemm(OUR_PRODUCT(x), &one, FACTORS(x), &zero, x.c, x.n)
+              : (void)cublasCgemm(THEIR_PRODUCT(x), &one, FACTORS(x), &zero, x.c, x.n);
+}
+
+static void zgemm(operands x) {
+    const cuDoubleComplex one = {1, 0}, zero = {0, 0};
+    x.is_ours ? cblas_zgemm(OUR_PRODUCT(x), &one, FACTORS(x), &zero, x.c, x.n)
+              : (void)cublasZgemm(THEIR_PRODUCT(x), &one, FACTORS(x), &zero, x.c, x.n);
+}
+
+static void daxpy(operands x) {
+    x.is_ours ? cblas_daxpy(x.n, 2, x.a, 1, x.c, 1) : (void)cublasDaxpy(blas, x.n, &(double){2}, x.a, 1, x.c, 1);
+}
+
+static void ddot(operands x) {
+    x.is_ours ? (void)cblas_ddot(x.n, x.a, 1, x.b, 1) : (void)cublasDdot(blas, x.n, x.a, 1, x.b, 1, &(double){0});
+}
+
+static void dgemv(operands x) {
+    x.is_ours ? cblas_dgemv(OURS(x), x.n, x.n, 1, x.a, x.n, x.b, 1, 0, x.c, 1)
+              : (void)cublasDgemv(blas, (cublasOperation_t)x.turns_a, x.n, x.n, &(double){1}, x.a, x.n, x.b, 1,
+                                  &(double){0}, x.c, 1);
+}
+
+static void dsyrk(operands x) {
+    x.is_ours ? cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, x.n, x.n, 1, x.a, x.n, 0, x.c, x.n)
+              : (void)cublasDsyrk(blas, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, x.n, x.n, &(double){1}, x.a, x.n,
+                                  &(double){0}, x.c, x.n);
+}
+
+static void dtrsm(operands x) {
+    x.is_ours
+        ? cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, x.n, x.n, 1, x.a, x.n, x.c, x.n)
+        : (void)cublasDtrsm(blas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, x.n, x.n,
+                            &(double){1}, x.a, x.n, x.c, x.n);
+}
+
+static void dgetrf(operands x) {
+    x.is_ours ? dgetrf_(&x.n, &x.n, x.c, &x.n, x.pivots, &(int){0})
+              : (void)cusolverDnDgetrf(solver, x.n, x.n, x.c, x.n, x.work, x.pivots + 1, x.pivots);
+}
+
+static void dpotrf(operands x) {
+    x.is_ours ? dpotrf_("L", &x.n, x.c, &x.n, &(int){0})
+              : (void)cusolverDnDpotrf(solver, CUBLAS_FILL_MODE_LOWER, x.n, x.c, x.n, x.work, x.n * x.n, x.pivots);
+}
+
+/* A call costs `scale` n^`power` flops, or for a rate in bytes moves so many. */
+static const struct routine {
+    const char *name;
+    void (*call)(operands);
+    xblas_type type;
+    int dimensions, power;
+    double scale;
+    const char *unit;
+    bool overwrites, needs_heavy_diagonal; /* C is then a copy of A at each call */
+} routines[] = {
+    {"sgemm", sgemm, XBLAS_FLOAT, 2, 3, 2, "TFLOP/s", false, false},
+    {"dgemm", dgemm, XBLAS_DOUBLE, 2, 3, 2, "TFLOP/s", false, false},
+    {"cgemm", cgemm, XBLAS_COMPLEX_FLOAT, 2, 3, 8, "TFLOP/s", false, false},
+    {"zgemm", zgemm, XBLAS_COMPLEX_DOUBLE, 2, 3, 8, "TFLOP/s", false, false},
+    {"daxpy", daxpy, XBLAS_DOUBLE, 1, 1, 24, "TB/s", false, false},
+    {"ddot", ddot, XBLAS_DOUBLE, 1, 1, 16, "TB/s", false, false},
+    {"dgemv", dgemv, XBLAS_DOUBLE, 2, 2, 8, "TB/s", false, false},
+    {"dsyrk", dsyrk, XBLAS_DOUBLE, 2, 3, 1, "TFLOP/s", false, false},
+    {"dtrsm", dtrsm, XBLAS_DOUBLE, 2, 3, 1, "TFLOP/s", true, true},
+    {"dgetrf", dgetrf, XBLAS_DOUBLE, 2, 3, 2.0 / 3, "TFLOP/s", true, false},
+    {"dpotrf", dpotrf, XBLAS_DOUBLE, 2, 3, 1.0 / 3, "TFLOP/s", true, true},
+};
+
+static void require(bool holds, const char *what) {
+    if (!holds) {
+        fprintf(stderr, "resident: %s\n", what);
+        exit(1);
+    }
+}
+
+static void make_operands(const struct routine *which, size_t count, size_t width, operands *ours, operands *theirs) {
+    void **own[] = {&ours->a, &ours->b, &ours->c}, **other[] = {&theirs->a, &theirs->b, &theirs->c};
+    for (int i = 0; i < 3; i++) {
+        require(xblas_device_malloc(own[i], count * width) == XBLAS_OK && xblas_is_resident(*own[i]) &&
+                    cudaMalloc(other[i], count * width) == cudaSuccess,
+                "no memory on the GPU");
+        xblas_device_random(*own[i], count, which->type, XBLAS_NORMAL, (uint64_t)i);
+        if (i == 0 && which->needs_heavy_diagonal)
+            cblas_dcopy(ours->n, &(double){ours->n}, 0, ours->a, ours->n + 1);
+        cudaMemcpy(*other[i], *own[i], count * width, cudaMemcpyDefault);
+    }
+    int lwork = 0;
+    if (which->overwrites)
+        cusolverDnDgetrf_bufferSize(solver, ours->n, ours->n, theirs->c, ours->n, &lwork);
+    size_t pivot_bytes = which->overwrites ? (size_t)(ours->n + 1) * sizeof(int) : 1;
+    ours->pivots = malloc(pivot_bytes);
+    require(ours->pivots && cudaMalloc((void **)&theirs->pivots, pivot_bytes) == cudaSuccess &&
+                cudaMalloc(&theirs->work, which->overwrites ? (count + (size_t)lwork) * width : 1) == cudaSuccess,
+            "no memory");
+}
+
+static int64_t time_call(const struct routine *which, operands x, size_t bytes) {
+    if (which->overwrites)
+        x.is_ours ? (void)xblas_device_copy(x.c, bytes, x.a, bytes, bytes, 1, 1)
+                  : (void)cudaMemcpy(x.c, x.a, bytes, cudaMemcpyDefault);
+    cudaDeviceSynchronize();
+    int64_t took = 0;
+    for (int pass = which->overwrites; pass < 2; pass++) { /* the first pays for the change of context */
+        int64_t began = nanoseconds();
+        which->call(x);
+        require(x.is_ours || cudaDeviceSynchronize() == cudaSuccess, "a call failed");
+        took = nanoseconds() - began;
+    }
+    return took;
+}
+
+static int by_value(const void *a, const void *b) {
+    return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+static void race(const struct routine *which, const char *label, operands ours) {
+    size_t width = which->type == XBLAS_FLOAT ? 4 : which->type == XBLAS_COMPLEX_DOUBLE ? 16 : 8;
+    size_t count = (size_t)ours.n * (size_t)(which->dimensions == 2 ? ours.n : 1);
+    operands theirs = ours;
+    ours.is_ours = true;
+    make_operands(which, count, width, &ours, &theirs);
+    time_call(which, ours, count * width), time_call(which, theirs, count * width);
+    int64_t times[2][MOST_ROUNDS], until = nanoseconds() + PATIENCE_NANOSECONDS;
+    int rounds = 0;
+    for (; rounds < MOST_ROUNDS && (rounds < LEAST_ROUNDS || nanoseconds() < until); rounds++)
+        for (int side = 0; side < 2; side++)
+            times[side][rounds] = time_call(which, side ? theirs : ours, count * width);
+    double amount = which->scale, seconds[2];
+    for (int i = 0; i < which->power; i++)
+        amount *= ours.n;
+    for (int side = 0; side < 2; side++) {
+        qsort(times[side], (size_t)rounds, sizeof **times, by_value);
+        seconds[side] = 1e-9 * (double)times[side][rounds / 2];
+    }
+    printf("%-18s %-6s %9.3f ms %6.2f   NVIDIA %9.3f ms %6.2f %-7s  ratio %.2f\n", label, xblas_last_backend(),
+           1e3 * seconds[0], 1e-12 * amount / seconds[0], 1e3 * seconds[1], 1e-12 * amount / seconds[1], which->unit,
+           seconds[1] / seconds[0]);
+    xblas_device_free(ours.a), xblas_device_free(ours.b), xblas_device_free(ours.c), free(ours.pivots);
+    cudaFree(theirs.a), cudaFree(theirs.b), cudaFree(theirs.c), cudaFree(theirs.work), cudaFree(theirs.pivots);
+}
+
+int main(int argc, char **argv) {
+    require(cublasCreate(&blas) == CUBLAS_STATUS_SUCCESS && cusolverDnCreate(&solver) == CUSOLVER_STATUS_SUCCESS,
+            "cuBLAS cannot start");
+    for (int i = 1; i < argc; i++) {
+        size_t letters = strcspn(argv[i], "_:");
+        const char *flags = argv[i] + letters, *colon = strchr(flags, ':');
+        const struct routine *which = routines;
+        while (which < routines + COUNT_OF(routines) &&
+               (strncmp(which->name, argv[i], letters) != 0 || which->name[letters]))
+            which++;
+        long n = colon ? strtol(colon + 1, NULL, 10) : 0;
+        require(which < routines + COUNT_OF(routines) && n > 0 && n <= INT32_MAX, "give cases such as dgemm:4096");
+        race(which, argv[i],
+             (operands){
+                 .n = (int)n, .turns_a = strncmp(flags, "_t", 2) == 0, .turns_b = *flags == '_' && flags[2] == 't'});
+    }
+    return 0;
+}
