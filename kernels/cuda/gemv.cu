@@ -12,7 +12,7 @@ struct Job {
     gpu_product call;
     int64_t slice_depth;
     void *partial_sums; /* NULL if there is one slice */
-    bool skips_zeros, skips_diagonal, is_plain;
+    bool skips_zeros, skips_diagonal;
 };
 
 struct Span {
@@ -24,6 +24,28 @@ DEVICE Span depths_for(const Job &job, int64_t top, int64_t rows) {
     int64_t first = blockIdx.y * job.slice_depth, end = least(job.call.k, first + job.slice_depth);
     return {job.call.a.part == GPU_UPPER ? most(first, top) : first,
             job.call.a.part == GPU_LOWER ? least(end, top + rows) : end};
+}
+
+/* The part of a span in which every entry of these rows counts, and so can be loaded without a test. Its ends are
+ * multiples of `grain`. */
+DEVICE Span clear_part(const Job &job, Span span, int64_t top, int64_t rows, int64_t grain) {
+    int64_t first = job.call.a.part == GPU_UPPER ? most(span.first, top + rows) : span.first,
+            end = job.call.a.part == GPU_LOWER ? least(span.end, top) : span.end;
+    first = divide_up(first, grain) * grain, end = end / grain * grain;
+    return job.skips_zeros || top + rows > job.call.m || first >= end ? Span{span.end, span.end} : Span{first, end};
+}
+
+/* A thread's elements out of those that `lanes` threads load together: adjacent if that makes one aligned access. */
+template <class T, bool IS_ALIGNED> DEVICE int place_of(int lane, int lanes, int p) {
+    return IS_ALIGNED ? lane * Pack<T>::SIZE + p : lane + p * lanes;
+}
+
+template <class T, bool IS_ALIGNED> DEVICE Pack<T> load_own(const T *start, int lane, int lanes) {
+    Pack<T> pack = IS_ALIGNED ? reinterpret_cast<const Pack<T> *>(start)[lane] : Pack<T>{};
+#pragma unroll
+    for (int p = 0; p < Pack<T>::SIZE && !IS_ALIGNED; p++)
+        pack.item[p] = start[place_of<T, false>(lane, lanes, p)];
+    return pack;
 }
 
 template <class T> DEVICE T x_at(const Job &job, int64_t l) {
@@ -47,35 +69,34 @@ template <class T> DEVICE void conclude(const Job &job, int64_t i, T sum) {
 }
 
 /* Threads stand along the rows in x, and share out the columns in y. */
-template <class T> __global__ void __launch_bounds__(THREADS) add_columns(Job job) {
+template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS) add_columns(Job job) {
     constexpr int SIZE = Pack<T>::SIZE;
     __shared__ T shared[THREADS * SIZE];
     const int height = blockDim.x * SIZE;
-    const int64_t top = int64_t(blockIdx.x) * height;
-    const Span span = depths_for(job, top, height);
-    const bool in_packs = job.is_plain && top + height <= job.call.m;
+    const int64_t top = int64_t(gridDim.x - 1 - blockIdx.x) * height; /* a ragged block is slow, so goes first */
+    const Span span = depths_for(job, top, height),
+               clear = job.call.a.row_step == 1 ? clear_part(job, span, top, height, 1) : Span{span.end, span.end};
     T sums[SIZE] = {};
-    if (in_packs) {
 #pragma unroll 8
-        for (int64_t l = span.first + threadIdx.y; l < span.end; l += blockDim.y) {
-            Pack<T> pack = reinterpret_cast<const Pack<T> *>(at<T>(job.call.a, top, l))[threadIdx.x];
-            T x = x_at<T>(job, l);
+    for (int64_t l = clear.first + threadIdx.y; l < clear.end; l += blockDim.y) {
+        Pack<T> pack = load_own<T, IS_ALIGNED>(at<T>(job.call.a, top, l), threadIdx.x, blockDim.x);
+        T x = x_at<T>(job, l);
 #pragma unroll
-            for (int p = 0; p < SIZE; p++)
-                sums[p] = add_product(sums[p], conjugate_if(job.call.a.is_conjugated, pack.item[p]), x);
-        }
-    } else {
+        for (int p = 0; p < SIZE; p++)
+            sums[p] = add_product(sums[p], conjugate_if(job.call.a.is_conjugated, pack.item[p]), x);
+    }
+    for (Span rest : {Span{span.first, clear.first}, Span{clear.end, span.end}}) {
 #pragma unroll 4
-        for (int64_t l = span.first + threadIdx.y; l < span.end; l += blockDim.y) {
+        for (int64_t l = rest.first + threadIdx.y; l < rest.end; l += blockDim.y) {
             T x = x_at<T>(job, l);
 #pragma unroll
             for (int p = 0; p < SIZE; p++)
-                sums[p] = add_term(job, sums[p], top + threadIdx.x + p * blockDim.x, l, x);
+                sums[p] = add_term(job, sums[p], top + place_of<T, IS_ALIGNED>(threadIdx.x, blockDim.x, p), l, x);
         }
     }
 #pragma unroll
     for (int p = 0; p < SIZE; p++)
-        shared[threadIdx.y * height + (in_packs ? threadIdx.x * SIZE + p : threadIdx.x + p * blockDim.x)] = sums[p];
+        shared[threadIdx.y * height + place_of<T, IS_ALIGNED>(threadIdx.x, blockDim.x, p)] = sums[p];
     __syncthreads();
     for (int row = threadIdx.x + threadIdx.y * blockDim.x; row < height; row += THREADS) {
         T sum = {};
@@ -86,37 +107,37 @@ template <class T> __global__ void __launch_bounds__(THREADS) add_columns(Job jo
 }
 
 /* A warp runs along a few rows at once, so that each element of x serves them all. */
-template <class T> __global__ void __launch_bounds__(THREADS) dot_rows(Job job) {
+template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS) dot_rows(Job job) {
     constexpr int SIZE = Pack<T>::SIZE;
     const int64_t top = (int64_t(blockIdx.x) * THREADS + threadIdx.x) / WARP * ROWS_PER_WARP;
     const int lane = threadIdx.x % WARP;
     if (top >= job.call.m)
         return;
-    Span span = depths_for(job, top, ROWS_PER_WARP);
+    const Span span = depths_for(job, top, ROWS_PER_WARP),
+               clear = clear_part(job, span, top, ROWS_PER_WARP, WARP * SIZE);
     T sums[ROWS_PER_WARP] = {};
-    if (job.is_plain && top + ROWS_PER_WARP <= job.call.m) {
 #pragma unroll 2
-        for (; span.first + WARP * SIZE <= span.end; span.first += WARP * SIZE) {
-            int64_t l = span.first + lane * SIZE;
-            Pack<T> packs[ROWS_PER_WARP];
-#pragma unroll
-            for (int r = 0; r < ROWS_PER_WARP; r++)
-                packs[r] = *reinterpret_cast<const Pack<T> *>(at<T>(job.call.a, top + r, l));
-#pragma unroll
-            for (int p = 0; p < SIZE; p++) {
-                T x = x_at<T>(job, l + p);
-#pragma unroll
-                for (int r = 0; r < ROWS_PER_WARP; r++)
-                    sums[r] = add_product(sums[r], conjugate_if(job.call.a.is_conjugated, packs[r].item[p]), x);
-            }
-        }
-    }
-#pragma unroll 4
-    for (int64_t l = span.first + lane; l < span.end; l += WARP) {
-        T x = x_at<T>(job, l);
+    for (int64_t l = clear.first; l < clear.end; l += WARP * SIZE) {
+        Pack<T> packs[ROWS_PER_WARP];
 #pragma unroll
         for (int r = 0; r < ROWS_PER_WARP; r++)
-            sums[r] = add_term(job, sums[r], top + r, l, x);
+            packs[r] = load_own<T, IS_ALIGNED>(at<T>(job.call.a, top + r, l), lane, WARP);
+#pragma unroll
+        for (int p = 0; p < SIZE; p++) {
+            T x = x_at<T>(job, l + place_of<T, IS_ALIGNED>(lane, WARP, p));
+#pragma unroll
+            for (int r = 0; r < ROWS_PER_WARP; r++)
+                sums[r] = add_product(sums[r], conjugate_if(job.call.a.is_conjugated, packs[r].item[p]), x);
+        }
+    }
+    for (Span rest : {Span{span.first, clear.first}, Span{clear.end, span.end}}) {
+#pragma unroll 2
+        for (int64_t l = rest.first + lane; l < rest.end; l += WARP) {
+            T x = x_at<T>(job, l);
+#pragma unroll
+            for (int r = 0; r < ROWS_PER_WARP; r++)
+                sums[r] = add_term(job, sums[r], top + r, l, x);
+        }
     }
 #pragma unroll
     for (int r = 0; r < ROWS_PER_WARP; r++) {
@@ -130,7 +151,7 @@ template <class T> void launch(const gpu_product &call, bool skips_zeros, bool s
     constexpr int SIZE = Pack<T>::SIZE;
     const gpu_matrix &a = call.a;
     bool runs_along_rows = a.column_step == 1 && call.k >= WARP / 2;
-    int64_t inner = runs_along_rows ? a.column_step : a.row_step, outer = runs_along_rows ? a.row_step : a.column_step;
+    int64_t outer = runs_along_rows ? a.row_step : a.column_step;
     unsigned across = 1;
     while (across < THREADS / 4 && across * SIZE < call.m)
         across *= 2;
@@ -141,12 +162,13 @@ template <class T> void launch(const gpu_product &call, bool skips_zeros, bool s
                            most(1, call.k * least(height, call.m) * sizeof(T) / LEAST_BLOCK_BYTES));
     int64_t slice_depth = most(1, divide_up(call.k, slices * grain)) * grain;
     slices = most(1, divide_up(call.k, slice_depth));
-    bool is_plain = a.part == GPU_WHOLE && !skips_zeros && inner == 1 && outer % SIZE == 0 && is_pack_aligned(a.data);
-    Job job = {call, slice_depth, slices > 1 ? site.workspace : nullptr, skips_zeros, skips_diagonal, is_plain};
-    if (runs_along_rows)
-        dot_rows<T><<<dim3(blocks, slices), THREADS, 0, site.stream>>>(job);
-    else
-        add_columns<T><<<dim3(blocks, slices), dim3(across, THREADS / across), 0, site.stream>>>(job);
+    bool is_aligned = outer % SIZE == 0 && is_pack_aligned(a.data);
+    Job job = {call, slice_depth, slices > 1 ? site.workspace : nullptr, skips_zeros, skips_diagonal};
+    auto kernel = runs_along_rows ? is_aligned ? dot_rows<T, true> : dot_rows<T, false>
+                  : is_aligned ? add_columns<T, true>
+                                  : add_columns<T, false>;
+    kernel<<<dim3(blocks, slices), runs_along_rows ? dim3(THREADS) : dim3(across, THREADS / across), 0, site.stream>>>(
+        job);
     if (slices > 1)
         launch_add_slices<T, T>(call, slices);
 }

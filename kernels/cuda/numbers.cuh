@@ -63,7 +63,14 @@ template <class R> DEVICE Complex<R> add_product(Complex<R> sum, Complex<R> a, C
 }
 
 template <class T> ANYWHERE bool is_zero(T x) { return re(x) == 0 && im(x) == 0; }
-template <class T> DEVICE T conjugate_if(bool wanted, T x) { return make<T>(re(x), wanted ? -im(x) : im(x)); }
+
+/* Negating a double takes the unit that the tensor cores work on, and stalls them. Flipping a bit does not. */
+DEVICE float negate_if(bool wanted, float x) { return wanted ? -x : x; }
+DEVICE double negate_if(bool wanted, double x) {
+    return __hiloint2double(int(unsigned(__double2hiint(x)) ^ unsigned(wanted) << 31), __double2loint(x));
+}
+template <class T> DEVICE T conjugate_if(bool wanted, T x) { return make<T>(re(x), negate_if(wanted, im(x))); }
+
 template <class T> DEVICE RealOf<T> abs1(T x) { return HAS_TWO_PARTS<T> ? fabs(re(x)) + fabs(im(x)) : fabs(re(x)); }
 
 /* A factor without an imaginary part must not turn an infinite x into NaN by way of 0 * Inf. */

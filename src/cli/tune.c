@@ -50,12 +50,12 @@ static void print_summary(const timings *times, backend_id where) {
     putchar('\n');
 }
 
-/* `auto` only ever wakes one device, so the first that works is the one to time. */
+/* CLBlast is timed only where `auto` would use it, which is where our CUDA kernels cannot run. */
 static void measure_all(timings *times, const gpu_survey *gpu, double *memory) {
-    static const backend_id best_first[] = {CPU, CUBLAS, CUDA, CLBLAST};
-    int measured = 0, wanted = gpu->vendor == NO_VENDOR ? 1 : 2;
-    for (int i = 0; i < COUNT_OF(best_first) && measured < wanted; i++) {
-        backend_id where = best_first[i];
+    static const backend_id in_order[] = {CPU, CUDA, CUBLAS, CLBLAST};
+    int measured = 0, wanted = gpu->vendor == NO_VENDOR ? 1 : 3;
+    for (int i = 0; i < COUNT_OF(in_order) && measured < (in_order[i] == CLBLAST ? min(2, wanted) : wanted); i++) {
+        backend_id where = in_order[i];
         contender who = {backend_names[where], .backend = backend_names[where]};
         for (int curve = 0; curve < 2 * TIMED_ROUTINES && !*who.problem; curve++)
             measure_curve(&who, curve, &times->curves[where][curve / 2][curve % 2], memory,

@@ -8,6 +8,7 @@ command -v "$python" >/dev/null || { echo "skipped: there is no $python" && exit
 
 reaches 'dgemm dgesv dsyevd dgesdd' "$small_error" "$python" "$examples/linear_algebra.py" 200
 expect 0 '^200 from reference$' "$xblas" run "$python" "$examples/settings.py"
+expect 0 '^NumPy agrees: True$' "$xblas" run "$python" "$examples/resident.py"
 
 behaviour=("$python" "$here/behaviour.py")
 reaches 'dgetrf dgecon dgetri dsyevr zheevr zdotc' '^ok$' "${behaviour[@]}" scipy

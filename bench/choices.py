@@ -1,0 +1,35 @@
+"""Says how close `auto` comes to the fastest forced back end, in a CSV file from `xblas report`.
+
+usage: choices.py REPORT_CSV
+"""
+
+import csv
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+FORCED = {"reference", "cpu", "openblas", "cuda", "cublas", "clblast"}
+CLOSE = 1.1
+
+
+def main() -> None:
+    cases: dict[str, dict[str, dict[str, str]]] = defaultdict(dict)
+    with Path(sys.argv[1]).open(newline="") as file:
+        for row in csv.DictReader(file):
+            if row["status"] == "ok" and not row["condition"]:
+                cases[f"{row['routine']} {row['size']}"][row["backend"]] = row
+    ratios = []
+    for name, rows in cases.items():
+        seconds = {backend: float(row["seconds"]) for backend, row in rows.items()}
+        if "auto" not in seconds or not FORCED & seconds.keys():
+            continue
+        best = min(FORCED & seconds.keys(), key=seconds.__getitem__)
+        ratios.append(seconds["auto"] / seconds[best])
+        if ratios[-1] > CLOSE:
+            print(f"{name:28}{ratios[-1]:5.2f} times {best}'s {1e6 * seconds[best]:.4g} us, on {rows['auto']['ran_on']}")
+    close = sum(ratio <= CLOSE for ratio in ratios)
+    print(f"within 10% on {close} of {len(ratios)} cases, and {max(ratios):.2f} times at worst")
+
+
+if __name__ == "__main__":
+    main()
