@@ -129,15 +129,20 @@ static result judge(const progress *state, int who, const reply *answer) {
     return outcome;
 }
 
-/* The contenders take turns, so that a disturbance falls on all alike. Long calls get fewer rounds. */
+/* The contenders take turns, so that a disturbance falls on all alike. Long calls and large operands get fewer rounds.
+ */
 static void run_heat(progress *state, heat *race) {
     const study *plan = state->plan;
     static double samples[MOST_CONTENDERS][MOST_ROUNDS * MOST_SAMPLES];
     int counts[MOST_CONTENDERS] = {0}, rounds = race->problem->origin == CONDITIONED ? 1 : plan->rounds;
+    double spent_before[MOST_CONTENDERS];
+    for (int who = 0; who < plan->contender_count; who++)
+        spent_before[who] = plan->contenders[who].seconds_spent;
     for (int round = 0; round < rounds && round < MOST_ROUNDS; round++) {
         for (int who = 0; who < plan->contender_count && !is_interrupted; who++) {
             result *outcome = &race->results[who];
-            if (round > 0 && (outcome->verdict != TIMED || 2 * outcome->seconds * round > plan->call_seconds))
+            if (round > 0 && (outcome->verdict != TIMED ||
+                              plan->contenders[who].seconds_spent - spent_before[who] > plan->call_seconds))
                 continue;
             reply answer = put_request(state, who, race->in, round == 0, plan->sampling_seconds);
             if (round == 0)

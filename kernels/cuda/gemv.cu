@@ -3,15 +3,16 @@
 
 namespace {
 
-constexpr int THREADS = 256, ROWS_PER_WARP = 4;
+constexpr int THREADS = 256, ROWS = 4, COLUMNS_AT_ONCE = 8;
 
 /* Enough blocks that the last few to finish do not matter, each with enough work to repay its start. */
-constexpr int64_t WANTED_BLOCKS = 4096, LEAST_BLOCK_BYTES = 32 << 10, MOST_SLICES = 256;
+constexpr int64_t WANTED_BLOCKS = MOST_COUNTERS, LEAST_BLOCK_BYTES = 32 << 10, MOST_SLICES = 256;
 
 struct Job {
     gpu_product call;
     int64_t slice_depth;
     void *partial_sums; /* NULL if there is one slice */
+    unsigned *arrivals;
     bool skips_zeros, skips_diagonal;
 };
 
@@ -40,11 +41,20 @@ template <class T, bool IS_ALIGNED> DEVICE int place_of(int lane, int lanes, int
     return IS_ALIGNED ? lane * Pack<T>::SIZE + p : lane + p * lanes;
 }
 
+/* Marked so that the level-1 cache does not keep it, which would push the vector out. */
+template <class T> DEVICE T load_once(const T *from) {
+    using Bits = std::conditional_t<sizeof(T) == 16, int4, std::conditional_t<sizeof(T) == 8, int2, int>>;
+    Bits bits = __ldcs(reinterpret_cast<const Bits *>(from));
+    T value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 template <class T, bool IS_ALIGNED> DEVICE Pack<T> load_own(const T *start, int lane, int lanes) {
-    Pack<T> pack = IS_ALIGNED ? reinterpret_cast<const Pack<T> *>(start)[lane] : Pack<T>{};
+    Pack<T> pack = IS_ALIGNED ? load_once(reinterpret_cast<const Pack<T> *>(start) + lane) : Pack<T>{};
 #pragma unroll
     for (int p = 0; p < Pack<T>::SIZE && !IS_ALIGNED; p++)
-        pack.item[p] = start[place_of<T, false>(lane, lanes, p)];
+        pack.item[p] = load_once(start + place_of<T, false>(lane, lanes, p));
     return pack;
 }
 
@@ -68,6 +78,23 @@ template <class T> DEVICE void conclude(const Job &job, int64_t i, T sum) {
         deliver<T>(job.call, i, 0, sum);
 }
 
+/* The last of the blocks that share these rows adds up their slices, in order. */
+template <class T> DEVICE void join_slices(const Job &job, int64_t top, int height) {
+    const int thread = threadIdx.x + threadIdx.y * blockDim.x;
+    __threadfence();
+    __syncthreads();
+    const bool is_last =
+        __syncthreads_or(thread == 0 && atomicInc(job.arrivals + blockIdx.x, gridDim.y - 1) == gridDim.y - 1);
+    __threadfence();
+    for (int64_t i = top + thread; is_last && i < least(job.call.m, top + height); i += THREADS) {
+        T sum = {};
+#pragma unroll 8
+        for (int slice = 0; slice < gridDim.y; slice++)
+            sum = sum + static_cast<const T *>(job.partial_sums)[i + slice * job.call.m];
+        deliver<T>(job.call, i, 0, sum);
+    }
+}
+
 /* Threads stand along the rows in x, and share out the columns in y. */
 template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS) add_columns(Job job) {
     constexpr int SIZE = Pack<T>::SIZE;
@@ -77,7 +104,7 @@ template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS) a
     const Span span = depths_for(job, top, height),
                clear = job.call.a.row_step == 1 ? clear_part(job, span, top, height, 1) : Span{span.end, span.end};
     T sums[SIZE] = {};
-#pragma unroll 8
+#pragma unroll COLUMNS_AT_ONCE
     for (int64_t l = clear.first + threadIdx.y; l < clear.end; l += blockDim.y) {
         Pack<T> pack = load_own<T, IS_ALIGNED>(at<T>(job.call.a, top, l), threadIdx.x, blockDim.x);
         T x = x_at<T>(job, l);
@@ -85,7 +112,8 @@ template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS) a
         for (int p = 0; p < SIZE; p++)
             sums[p] = add_product(sums[p], conjugate_if(job.call.a.is_conjugated, pack.item[p]), x);
     }
-    for (Span rest : {Span{span.first, clear.first}, Span{clear.end, span.end}}) {
+    for (int side = 0; side < 2; side++) {
+        const Span rest = side == 0 ? Span{span.first, clear.first} : Span{clear.end, span.end};
 #pragma unroll 4
         for (int64_t l = rest.first + threadIdx.y; l < rest.end; l += blockDim.y) {
             T x = x_at<T>(job, l);
@@ -104,47 +132,57 @@ template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS) a
             sum = sum + shared[y * height + row];
         conclude(job, top + row, sum);
     }
+    if (job.partial_sums)
+        join_slices<T>(job, top, height);
 }
 
-/* A warp runs along a few rows at once, so that each element of x serves them all. */
+/* Threads run along a few rows at once in x, so that each element of the vector serves them all. */
 template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS) dot_rows(Job job) {
     constexpr int SIZE = Pack<T>::SIZE;
-    const int64_t top = (int64_t(blockIdx.x) * THREADS + threadIdx.x) / WARP * ROWS_PER_WARP;
-    const int lane = threadIdx.x % WARP;
-    if (top >= job.call.m)
-        return;
-    const Span span = depths_for(job, top, ROWS_PER_WARP),
-               clear = clear_part(job, span, top, ROWS_PER_WARP, WARP * SIZE);
-    T sums[ROWS_PER_WARP] = {};
+    __shared__ T of_warp[THREADS / WARP][ROWS];
+    const int64_t top = (int64_t(blockIdx.x) * blockDim.y + threadIdx.y) * ROWS;
+    const int lane = threadIdx.x, lanes = blockDim.x, warps = lanes / WARP;
+    const Span span = depths_for(job, top, ROWS), clear = clear_part(job, span, top, ROWS, WARP * SIZE);
+    T sums[ROWS] = {};
 #pragma unroll 2
-    for (int64_t l = clear.first; l < clear.end; l += WARP * SIZE) {
-        Pack<T> packs[ROWS_PER_WARP];
+    for (int64_t l = clear.first + lane / WARP * WARP * SIZE; l < clear.end; l += lanes * SIZE) {
+        Pack<T> packs[ROWS];
 #pragma unroll
-        for (int r = 0; r < ROWS_PER_WARP; r++)
-            packs[r] = load_own<T, IS_ALIGNED>(at<T>(job.call.a, top + r, l), lane, WARP);
+        for (int r = 0; r < ROWS; r++)
+            packs[r] = load_own<T, IS_ALIGNED>(at<T>(job.call.a, top + r, l), lane % WARP, WARP);
 #pragma unroll
         for (int p = 0; p < SIZE; p++) {
-            T x = x_at<T>(job, l + place_of<T, IS_ALIGNED>(lane, WARP, p));
+            T x = x_at<T>(job, l + place_of<T, IS_ALIGNED>(lane % WARP, WARP, p));
 #pragma unroll
-            for (int r = 0; r < ROWS_PER_WARP; r++)
+            for (int r = 0; r < ROWS; r++)
                 sums[r] = add_product(sums[r], conjugate_if(job.call.a.is_conjugated, packs[r].item[p]), x);
         }
     }
-    for (Span rest : {Span{span.first, clear.first}, Span{clear.end, span.end}}) {
+    for (int side = 0; side < 2; side++) {
+        const Span rest = side == 0 ? Span{span.first, clear.first} : Span{clear.end, span.end};
 #pragma unroll 2
-        for (int64_t l = rest.first + lane; l < rest.end; l += WARP) {
+        for (int64_t l = rest.first + lane; l < rest.end && top < job.call.m; l += lanes) {
             T x = x_at<T>(job, l);
 #pragma unroll
-            for (int r = 0; r < ROWS_PER_WARP; r++)
+            for (int r = 0; r < ROWS; r++)
                 sums[r] = add_term(job, sums[r], top + r, l, x);
         }
     }
 #pragma unroll
-    for (int r = 0; r < ROWS_PER_WARP; r++) {
+    for (int r = 0; r < ROWS; r++) {
         T sum = over_warp(sums[r], [](T a, T b) { return a + b; });
-        if (lane == r)
-            conclude(job, top + r, sum);
+        if (lane % WARP == 0)
+            of_warp[threadIdx.y * warps + lane / WARP][r] = sum;
     }
+    __syncthreads();
+    if (lane < ROWS) {
+        T sum = {};
+        for (int w = 0; w < warps; w++)
+            sum = sum + of_warp[threadIdx.y * warps + w][lane];
+        conclude(job, top + lane, sum);
+    }
+    if (job.partial_sums)
+        join_slices<T>(job, int64_t(blockIdx.x) * blockDim.y * ROWS, blockDim.y * ROWS);
 }
 
 template <class T> void launch(const gpu_product &call, bool skips_zeros, bool skips_diagonal) {
@@ -152,25 +190,21 @@ template <class T> void launch(const gpu_product &call, bool skips_zeros, bool s
     const gpu_matrix &a = call.a;
     bool runs_along_rows = a.column_step == 1 && call.k >= WARP / 2;
     int64_t outer = runs_along_rows ? a.row_step : a.column_step;
-    unsigned across = 1;
-    while (across < THREADS / 4 && across * SIZE < call.m)
+    unsigned across = runs_along_rows ? WARP : 1;
+    while (runs_along_rows ? across < THREADS && 8 * across * SIZE < call.k : across < WARP && across * SIZE < call.m)
         across *= 2;
-    int64_t height = runs_along_rows ? THREADS / WARP * ROWS_PER_WARP : across * SIZE,
-            blocks = divide_up(call.m, height);
-    int64_t grain = runs_along_rows ? WARP * SIZE : THREADS / across;
-    int64_t slices = least(least(divide_up(WANTED_BLOCKS, blocks), least(MOST_SLICES, most_slices<T>(call))),
-                           most(1, call.k * least(height, call.m) * sizeof(T) / LEAST_BLOCK_BYTES));
-    int64_t slice_depth = most(1, divide_up(call.k, slices * grain)) * grain;
+    int64_t height = runs_along_rows ? THREADS / across * ROWS : across * SIZE, blocks = divide_up(call.m, height);
+    int64_t grain = runs_along_rows ? across * SIZE : THREADS / across * COLUMNS_AT_ONCE; /* whole rounds of the loop */
+    int64_t slices = least(least(WANTED_BLOCKS / blocks, least(MOST_SLICES, most_slices<T>(call))),
+                           call.k * least(height, call.m) * sizeof(T) / LEAST_BLOCK_BYTES);
+    int64_t slice_depth = most(1, divide_up(call.k, most(1, slices) * grain)) * grain;
     slices = most(1, divide_up(call.k, slice_depth));
+    Job job = {call, slice_depth, slices > 1 ? site.workspace : nullptr, site.arrivals, skips_zeros, skips_diagonal};
     bool is_aligned = outer % SIZE == 0 && is_pack_aligned(a.data);
-    Job job = {call, slice_depth, slices > 1 ? site.workspace : nullptr, skips_zeros, skips_diagonal};
     auto kernel = runs_along_rows ? is_aligned ? dot_rows<T, true> : dot_rows<T, false>
                   : is_aligned ? add_columns<T, true>
                                   : add_columns<T, false>;
-    kernel<<<dim3(blocks, slices), runs_along_rows ? dim3(THREADS) : dim3(across, THREADS / across), 0, site.stream>>>(
-        job);
-    if (slices > 1)
-        launch_add_slices<T, T>(call, slices);
+    kernel<<<dim3(blocks, slices), dim3(across, THREADS / across), 0, site.stream>>>(job);
 }
 
 } // namespace

@@ -6,7 +6,7 @@ static const char *text_of(cudaError_t error) { return error == cudaSuccess ? nu
 
 const char *gpu_launch_error(void) { return text_of(cudaGetLastError()); }
 
-static __global__ void clear(unsigned *counter) { *counter = 0; }
+static __global__ void clear(unsigned *counters) { counters[blockIdx.x] = 0; }
 
 const char *gpu_prepare(void *stream) {
     int device = 0, major = 0, ratio = 0;
@@ -21,10 +21,10 @@ const char *gpu_prepare(void *stream) {
     site.has_double_tensor_cores = code.ptxVersion >= 80;
     site.is_double_as_fast = ratio == 2 && major == code.ptxVersion / 10 && major <= 9;
     cudaMalloc(&site.workspace, WORKSPACE_BYTES);
-    cudaMalloc(&site.arrivals, sizeof *site.arrivals);
+    cudaMalloc(&site.arrivals, MOST_COUNTERS * sizeof *site.arrivals);
     cudaHostAlloc(&site.result, 64, cudaHostAllocMapped);
     if (const char *problem = gpu_launch_error())
         return problem;
-    clear<<<1, 1, 0, site.stream>>>(site.arrivals);
+    clear<<<MOST_COUNTERS, 1, 0, site.stream>>>(site.arrivals);
     return gpu_launch_error();
 }

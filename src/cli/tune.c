@@ -13,7 +13,8 @@
 static const int64_t orders[] = {128, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096};
 
 /* A curve ends at the first call that takes this long. The model carries on from there. */
-static const double long_call_seconds = 0.12, sampling_seconds = 0.06, patience_seconds = 60;
+static const double long_call_seconds = 0.12, repeated_below_seconds = 0.01, sampling_seconds = 0.025,
+                    patience_seconds = 60;
 
 static trial trial_for(int curve, int64_t order, double *memory) {
     trial call = {.in = curve % 2 ? IN_D : IN_S, .size = square(order)};
@@ -23,18 +24,25 @@ static trial trial_for(int curve, int64_t order, double *memory) {
     return call;
 }
 
-static void measure_curve(contender *who, int curve, timing_curve *points, double *memory, double share_done) {
-    double seconds = 0;
-    for (int i = 0; i < COUNT_OF(orders) && seconds < long_call_seconds && !is_interrupted; i++) {
-        trial call = trial_for(curve, orders[i], memory);
-        show_progress(share_done, "%s %" PRId64 " on %s", name_of(call.routine, call.in), orders[i], who->name);
-        fill_inputs(&call);
-        reply answer = ask(who, &(request){call, false, sampling_seconds}, patience_seconds);
-        if (answer.verdict != TIMED)
-            break;
-        seconds = quantile(answer.samples, answer.sample_count, 0.5);
-        add_timing(points, orders[i], (index_t)(1e9 * seconds));
-    }
+/* 0 if the call could not be timed. */
+static index_t time_call(contender *who, int curve, int64_t order, double *memory, double share_done) {
+    trial call = trial_for(curve, order, memory);
+    show_progress(share_done, "%s %" PRId64 " on %s", name_of(call.routine, call.in), order, who->name);
+    fill_inputs(&call);
+    reply answer = ask(who, &(request){call, false, sampling_seconds}, patience_seconds);
+    return answer.verdict == TIMED ? (index_t)(1e9 * quantile(answer.samples, answer.sample_count, 0.5)) : 0;
+}
+
+/* One disturbance can cover all the samples of a short call, so those are timed again afterwards. */
+static void measure_curve(contender *who, int curve, timing_curve *times, double *memory, double share_done) {
+    index_t took = 1;
+    for (int i = 0; i < COUNT_OF(orders) && took > 0 && 1e-9 * (double)took < long_call_seconds && !is_interrupted; i++)
+        if ((took = time_call(who, curve, orders[i], memory, share_done)) > 0)
+            add_timing(times, orders[i], took);
+    for (struct timing *point = times->points; point < times->points + times->count && !is_interrupted; point++)
+        if (1e-9 * (double)point->nanoseconds < repeated_below_seconds &&
+            (took = time_call(who, curve, point->order, memory, share_done)) > 0)
+            point->nanoseconds = min(point->nanoseconds, took);
 }
 
 static void print_summary(const timings *times, backend_id where) {

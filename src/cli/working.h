@@ -5,8 +5,14 @@
 #include "runtime/scalar.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static inline scalar *new_scalars(index_t count) { return calloc((size_t)count + 1, sizeof(scalar)); }
+/* Zeros. Alignment can double a small call's speed, so a comparison must not leave it to chance. */
+static inline scalar *new_scalars(index_t count) {
+    size_t bytes = (size_t)round_up((count + 1) * SCALAR_BYTES, CACHE_LINE);
+    void *memory = aligned_alloc(CACHE_LINE, bytes);
+    return memory ? memset(memory, 0, bytes) : NULL;
+}
 
 /* To be freed. NULL if there is no memory. */
 static inline scalar *working_copy(dense_matrix from) {

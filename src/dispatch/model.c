@@ -3,54 +3,65 @@
 #include <math.h>
 #include <string.h>
 
-/* One without an entry is never offloaded. The devices' figures are an H200's. */
+/* One without an entry is never offloaded. The figures are fitted to an H100 and 16 Xeon cores. */
 static const struct {
     operation timed_as;
     float cpu_share, device_share; /* of the speed of a large gemm, on one core and on the device */
     float scaling;                 /* t threads are t^scaling times as fast as one */
-    float device_step_seconds;
+    float serial_nanoseconds;      /* times the steps squared: the panels, which more threads do not speed up */
+    float step_microseconds[2];    /* with our kernels, and with the vendor's */
     enum { ANY_DEVICE, ANY_NVIDIA, ONLY_CUSOLVER } runs_on;
 } behaviour[OP_COUNT] = {
-    [OP_GEMM] = {OP_GEMM, 1, 1, 1, 0, ANY_DEVICE},
-    [OP_GEMMT] = {OP_GEMM, 0.9F, 0.8F, 1, 0, ANY_DEVICE},
-    [OP_SYMM] = {OP_GEMM, 1, 0.8F, 1, 0, ANY_DEVICE},
-    [OP_SYRK] = {OP_GEMM, 0.9F, 0.8F, 1, 0, ANY_DEVICE},
-    [OP_SYR2K] = {OP_GEMM, 0.9F, 0.8F, 1, 0, ANY_DEVICE},
-    [OP_GEMM_BATCH] = {OP_GEMM, 1, 1, 1, 200e-6F, ANY_DEVICE},
-    [OP_TRMM] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 0, ANY_DEVICE},
-    [OP_TRSM] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 0.4e-6F, ANY_DEVICE},
-    [OP_GETRF] = {OP_GESV, 0.9F, 0.7F, 0.75F, 3.5e-6F, ANY_DEVICE},
-    [OP_GETRS] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 4e-6F, ANY_DEVICE},
-    [OP_GESV] = {OP_GESV, 0.9F, 0.7F, 0.75F, 3.7e-6F, ANY_DEVICE},
-    [OP_GETRI] = {OP_TRSM, 0.85F, 0.5F, 0.8F, 1e-6F, ANY_NVIDIA},
-    [OP_POTRF] = {OP_POTRF, 0.9F, 0.7F, 0.8F, 0.6e-6F, ANY_DEVICE},
-    [OP_POTRS] = {OP_TRSM, 0.95F, 0.7F, 0.93F, 4e-6F, ANY_DEVICE},
-    [OP_POSV] = {OP_POTRF, 0.9F, 0.7F, 0.8F, 0.9e-6F, ANY_DEVICE},
-    [OP_GEQRF] = {OP_GEQRF, 0.9F, 0.6F, 0.75F, 5e-6F, ONLY_CUSOLVER},
-    [OP_ORGQR] = {OP_GEQRF, 0.9F, 0.6F, 0.75F, 2e-6F, ONLY_CUSOLVER},
-    [OP_GESVD] = {OP_GESDD, 0.85F, 0.1F, 0.6F, 35e-6F, ONLY_CUSOLVER},
-    [OP_GESDD] = {OP_GESDD, 0.85F, 0.1F, 0.6F, 35e-6F, ONLY_CUSOLVER},
-    [OP_SYEV] = {OP_SYEVD, 0.85F, 0.3F, 0.6F, 12e-6F, ONLY_CUSOLVER},
-    [OP_SYEVD] = {OP_SYEVD, 0.85F, 0.3F, 0.6F, 12e-6F, ONLY_CUSOLVER},
-    [OP_SYEVR] = {OP_SYEVD, 0.85F, 0.3F, 0.6F, 12e-6F, ONLY_CUSOLVER},
+    [OP_GEMM] = {OP_GEMM, 1, 1, 0.78F, 0, {0, 0}, ANY_DEVICE},
+    [OP_GEMMT] = {OP_GEMM, 0.9F, 0.8F, 0.78F, 0, {0, 0}, ANY_DEVICE},
+    [OP_SYMM] = {OP_GEMM, 1, 0.8F, 0.78F, 0, {0, 0}, ANY_DEVICE},
+    [OP_SYRK] = {OP_GEMM, 0.9F, 0.8F, 0.78F, 0, {0, 0}, ANY_DEVICE},
+    [OP_SYR2K] = {OP_GEMM, 0.9F, 0.8F, 0.78F, 0, {0, 0}, ANY_DEVICE},
+    [OP_GEMM_BATCH] = {OP_GEMM, 1, 1, 0.78F, 0, {200, 200}, ANY_DEVICE},
+    [OP_TRMM] = {OP_TRSM, 0.9F, 0.6F, 0.62F, 0, {0.3F, 0}, ANY_DEVICE},
+    [OP_TRSM] = {OP_TRSM, 0.9F, 0.6F, 0.62F, 0, {0.3F, 0.35F}, ANY_DEVICE},
+    [OP_GETRF] = {OP_GESV, 0.9F, 0.4F, 0.7F, 3.3F, {3.6F, 3.6F}, ANY_DEVICE},
+    [OP_GETRS] = {OP_TRSM, 0.9F, 0.6F, 0.62F, 0, {5, 5}, ANY_DEVICE},
+    [OP_GESV] = {OP_GESV, 0.9F, 0.4F, 0.7F, 3.3F, {4, 4}, ANY_DEVICE},
+    [OP_GETRI] = {OP_TRSM, 0.85F, 0.4F, 0.62F, 1, {1, 1}, ANY_NVIDIA},
+    [OP_POTRF] = {OP_POTRF, 0.9F, 0.4F, 0.6F, 1.7F, {1.4F, 0.6F}, ANY_DEVICE},
+    [OP_POTRS] = {OP_TRSM, 0.9F, 0.6F, 0.62F, 0, {5, 5}, ANY_DEVICE},
+    [OP_POSV] = {OP_POTRF, 0.9F, 0.4F, 0.6F, 1.7F, {2, 1.2F}, ANY_DEVICE},
+    [OP_GEQRF] = {OP_GEQRF, 0.9F, 0.2F, 0.7F, 5, {0, 4}, ONLY_CUSOLVER},
+    [OP_ORGQR] = {OP_GEQRF, 0.9F, 0.2F, 0.7F, 2, {0, 2}, ONLY_CUSOLVER},
+    [OP_GESVD] = {OP_GESDD, 0.85F, 0.07F, 0.6F, 50, {0, 27}, ONLY_CUSOLVER},
+    [OP_GESDD] = {OP_GESDD, 0.85F, 0.07F, 0.6F, 50, {0, 27}, ONLY_CUSOLVER},
+    [OP_SYEV] = {OP_SYEVD, 0.85F, 0.08F, 0.55F, 35, {0, 11}, ONLY_CUSOLVER},
+    [OP_SYEVD] = {OP_SYEVD, 0.85F, 0.08F, 0.55F, 35, {0, 11}, ONLY_CUSOLVER},
+    [OP_SYEVR] = {OP_SYEVD, 0.85F, 0.08F, 0.55F, 35, {0, 11}, ONLY_CUSOLVER},
 };
 
 static const struct {
-    double core_flops[ISA_COUNT]; /* in double precision */
+    double core_flops[ISA_COUNT];      /* in double precision */
+    double core_bytes, memory_scaling; /* for bringing the operands in */
     double link_share, usual_link_bytes, link_bytes_per_thread, round_trip_seconds;
-    double waking_seconds[BACKEND_COUNT];      /* of `cublas`, once `cuda` is awake */
+    double filling_seconds, filling_bytes; /* what the first and last chunks of a large transfer cannot overlap */
+    double single_serial_share;
+    double single_svd_steps;              /* in single precision the polar method often gives way to QR iteration */
+    double waking_seconds[BACKEND_COUNT]; /* of `cublas`, once `cuda` is awake */
     double own_kernel_share[2], clblast_share; /* of cuBLAS's speed */
     double margin, measured_margin;            /* predictions are rough, and the CPU is the safer guess */
 } model = {
     .core_flops = {[ISA_GENERIC] = 10e9, [ISA_NEON] = 18e9, [ISA_AVX2] = 40e9, [ISA_AVX512] = 60e9},
+    .core_bytes = 6e9,
+    .memory_scaling = 0.65,
     .link_share = 0.55,
     .usual_link_bytes = 35e9,
     .link_bytes_per_thread = 4e9,
-    .round_trip_seconds = 200e-6,
-    .waking_seconds = {[CUDA] = 0.25, [CUBLAS] = 0.25, [CLBLAST] = 2},
+    .round_trip_seconds = 50e-6,
+    .filling_seconds = 400e-6,
+    .filling_bytes = 6e6,
+    .single_serial_share = 0.65,
+    .single_svd_steps = 4,
+    .waking_seconds = {[CUDA] = 0.5, [CUBLAS] = 0.2, [CLBLAST] = 2},
     .own_kernel_share = {0.85, 0.95},
     .clblast_share = 0.2,
-    .margin = 1.25,
+    .margin = 1.1,
     .measured_margin = 1.03,
 };
 
@@ -94,21 +105,36 @@ static double product_flops(const machine *here, backend_id where, bool is_doubl
                                             : model.own_kernel_share[0] * flops[0];
 }
 
-static double reckon(const machine *here, int threads, backend_id where, bool is_double, operation op, demand need) {
-    if (where == CPU)
-        return need.flops / (model.core_flops[here->isa] * (is_double ? 1 : 2) * behaviour[op].cpu_share *
-                             pow(threads, behaviour[op].scaling));
-    return model.round_trip_seconds + need.bytes / fmin(here->link_bytes, threads * model.link_bytes_per_thread) +
-           need.flops / (product_flops(here, where, is_double) * behaviour[op].device_share) +
-           need.steps * behaviour[op].device_step_seconds;
+static double reckon_on_cpu(const machine *here, int threads, bool is_double, operation op, demand need) {
+    double flops = model.core_flops[here->isa] * (is_double ? 1 : 2) * behaviour[op].cpu_share *
+                   pow(threads, behaviour[op].scaling);
+    return need.flops / flops + need.bytes / (model.core_bytes * pow(threads, model.memory_scaling)) +
+           1e-9 * behaviour[op].serial_nanoseconds * (is_double ? 1 : model.single_serial_share) * need.steps *
+               need.steps;
 }
 
-/* A tuning file may have no times for `cuda`, which then has those of the same card under cuBLAS. */
+static double reckon(const machine *here, int threads, backend_id where, bool is_double, operation op, demand need) {
+    if (where == CPU)
+        return reckon_on_cpu(here, threads, is_double, op, need);
+    double copying = need.bytes / fmin(here->link_bytes, threads * model.link_bytes_per_thread) -
+                     model.filling_seconds * expm1(-need.bytes / model.filling_bytes);
+    double steps = need.steps * (!is_double && behaviour[op].timed_as == OP_GESDD ? model.single_svd_steps : 1);
+    return model.round_trip_seconds + copying +
+           need.flops / (product_flops(here, where, is_double) * behaviour[op].device_share) +
+           1e-6 * steps * behaviour[op].step_microseconds[where != CUDA];
+}
+
 static const timing_curve *curve_for(const machine *here, backend_id where, bool is_double, operation op) {
     for (int i = 0; here->measured && i < TIMED_ROUTINES; i++)
         if (timed_routines[i].op == behaviour[op].timed_as && here->measured->curves[where][i][is_double].count > 0)
             return &here->measured->curves[where][i][is_double];
-    return where == CUDA ? curve_for(here, CUBLAS, is_double, op) : NULL;
+    return NULL;
+}
+
+/* A tuning file may have times only for `cublas`, which then stand for the card. */
+static backend_id timed_backend(const machine *here, backend_id where, bool is_double, operation op) {
+    return where == CUDA && !curve_for(here, CUDA, is_double, op) && here->devices[CUBLAS].flops[is_double] > 0 ? CUBLAS
+                                                                                                                : where;
 }
 
 /* Measured over reckoned time, between the two timed sizes around this much arithmetic. So the measurements set the
@@ -138,9 +164,9 @@ double predict_seconds(const machine *here, backend_id where, precision p, opera
     const device_speed *device = &here->devices[where];
     if (where != CPU && (device->flops[is_double] == 0 || !is_able(where, op)))
         return INFINITY;
-    return device->waiting_seconds + fmax(1, device->slowdown) *
-                                         reckon(here, here->threads, where, is_double, op, need) *
-                                         correction(here, where, is_double, op, need.flops);
+    return device->waiting_seconds +
+           fmax(1, device->slowdown) * reckon(here, here->threads, where, is_double, op, need) *
+               correction(here, timed_backend(here, where, is_double, op), is_double, op, need.flops);
 }
 
 prediction fastest_backend(const machine *here, precision p, operation op, demand need) {
@@ -148,8 +174,10 @@ prediction fastest_backend(const machine *here, precision p, operation op, deman
     prediction best = {CPU, on_cpu};
     for (backend_id device = CUDA; device < BACKEND_COUNT; device++) {
         double seconds = predict_seconds(here, device, p, op, need);
-        double margin =
-            curve_for(here, device, p == DOUBLE || p == DOUBLE_COMPLEX, op) ? model.measured_margin : model.margin;
+        bool is_double = p == DOUBLE || p == DOUBLE_COMPLEX;
+        double margin = curve_for(here, timed_backend(here, device, is_double, op), is_double, op)
+                            ? model.measured_margin
+                            : model.margin;
         if (margin * seconds < on_cpu && seconds < best.seconds)
             best = (prediction){device, seconds};
     }

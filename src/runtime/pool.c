@@ -247,16 +247,18 @@ bool work_alone(bool wanted) {
 
 int pool_width(void) { return inside_loop ? 1 : (int)min(settings()->threads, outside_thread_limit()); }
 
-/* A lone short call is not worth a system call, but a run of them is. */
-static bool follows_another_short_request(void) {
+/* A lone short call is not worth a system call, but a run of them is. The earlier one lies between the two requests,
+ * and out of the caches takes several times its estimate. */
+static bool follows_another_short_request(index_t serial_nanoseconds) {
     int64_t now = nanoseconds();
-    return now - atomic_exchange(&pool.last_short_request, now) < WAKE_NANOSECONDS;
+    return now - atomic_exchange(&pool.last_short_request, now) < WAKE_NANOSECONDS + 8 * serial_nanoseconds;
 }
 
 int width_for_long_work(index_t serial_nanoseconds) {
     int width = pool_width();
     if (width == 1 || is_shy_of(serial_nanoseconds) ||
-        (serial_nanoseconds < WAKE_NANOSECONDS && pool.awake == 0 && !follows_another_short_request()))
+        (serial_nanoseconds < WAKE_NANOSECONDS && pool.awake == 0 &&
+         !follows_another_short_request(serial_nanoseconds)))
         return 1;
     /* Each further thread adds to the cost of starting and joining, so the best width grows as a square root. */
     int worthwhile = 2;

@@ -19,7 +19,7 @@ machine() {
 }
 
 # The order from which a routine goes to the GPU, or a million if it never does.
-crossover() { "$probe" describe crossovers | grep -o -E "$1 +cublas from [0-9]+" | grep -o -E '[0-9]+$' || echo 1000000; }
+crossover() { "$probe" describe crossovers | grep -o -E "$1 +cu(da|blas) from [0-9]+" | grep -o -E '[0-9]+$' || echo 1000000; }
 
 # between ROUTINE LEAST MOST WHAT
 between() {
@@ -31,15 +31,15 @@ between() {
 expect 0 'none: every call stays on the CPU' "$probe" describe crossovers
 expect 0 '^cpu: no GPU found$' "$probe" squares 200
 
-# 24 threads at the generic kernels' rate stand for a desktop processor, and 100 for a server's.
-XBLAS_NUM_THREADS=24
+# 60 threads at the generic kernels' rate stand for a desktop processor, and 256 for a server's.
+XBLAS_NUM_THREADS=60
 machine 'NVIDIA GeForce RTX 3050 Laptop GPU' 8 4
 between dgemm 1000000 1000000 "a laptop"
 between sgemm 600 2000 "a laptop"
 machine 'NVIDIA GeForce RTX 4080' 16 16
 between dgemm 500 1500 "a gaming card"
 between sgemm 300 600 "a gaming card"
-XBLAS_NUM_THREADS=100
+XBLAS_NUM_THREADS=256
 between dgemm 1000000 1000000 "a gaming card in a server"
 machine 'NVIDIA H100 PCIe' 32 16
 between dgemm 500 900 "an H100"
@@ -93,10 +93,11 @@ rm "$file"
 XBLAS_NUM_THREADS=1
 XBLAS_PROFILE=calls.csv "$probe" squares 8 1000 1000 1000 1000 | tr '\n' '|' >output
 asleep='cpu: waking the GPU would not have paid yet'
-check "waking: $(cat output)" grep -q -E "^cpu\|$asleep\|$asleep\|cublas\|cublas\|" output
-expect 0 '^dgemm,cublas,[0-9]+,[0-9.]+,256,[0-9.]+,[1-9][0-9]*000000,[0-9.]+,0\.[0-9]*[1-9][0-9]*,$' cat calls.csv
+check "waking: $(cat output)" grep -q -E "^cpu\|$asleep\|$asleep\|cuda\|cuda\|" output
+expect 0 '^dgemm,cuda,[0-9]+,[0-9.]+,256,[0-9.]+,[1-9][0-9]*000000,[0-9.]+,0\.[0-9]*[1-9][0-9]*,$' cat calls.csv
 expect 0 "^dgemm,cpu,2,.*,${asleep#cpu: }$" cat calls.csv
 expect 0 '^cpu: the GPU is busy$' "$probe" squares 1500 700 700 200
-XBLAS_NUM_THREADS=4 expect 0 '^cpu: the CPU is predicted to be faster$' "$probe" squares 800 130
+XBLAS_NUM_THREADS=16 expect 0 '^cpu: the CPU is predicted to be faster$' "$probe" squares 1200 130
+FAKE_MISSING=cublas expect 0 '^cuda$' "$probe" squares 1500
 XBLAS_DEVICE=5 expect 0 '^cpu: no GPU back end works' "$probe" squares 1600 1600 1600
 finish

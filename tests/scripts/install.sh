@@ -25,12 +25,14 @@ expect 0 '^dgesv +cpu' env XBLAS_PROFILE=1 LD_PRELOAD="$lib/libxblas.so" ./uncha
 expect 0 '^dgesv +openblas' env XBLAS_PROFILE=1 XBLAS_BACKEND=openblas LD_LIBRARY_PATH="$lib/xblas/compat" ./unchanged 200
 
 # An installed plug-in is found, and gets as far as looking for the device. Without one, the call still completes.
-for plugin in cublas cuda clblast; do
+for plugin in cuda cublas clblast; do
     if [[ -e $build/xblas/libxblas_$plugin.so ]]; then
         expect 0 'cannot start' env XBLAS_BACKEND=$plugin XBLAS_DEVICE=99 ./relinked 200
         check "the $plugin plug-in did not load: $(cat output)" grep -q -i -E 'driver|CUDA error' output
-        rm "$lib/xblas/libxblas_$plugin.so"
     fi
+done
+rm -f "$lib"/xblas/libxblas_*.so
+for plugin in cuda cublas clblast; do
     expect 0 'plug-in is not installed' env XBLAS_BACKEND=$plugin ./relinked 200
 done
 finish

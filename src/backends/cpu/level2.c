@@ -78,11 +78,13 @@ static void multiply_piece(void *context, index_t number, int worker) {
 static NOINLINE void multiply_large(const level2_call *call) {
     level2_job job = {.call = *call};
     bool by_dots = is_transposed(call->a);
-    index_t y_pieces = y_length(call) / (by_dots ? CUT_MULTIPLE : 4 * LONG_RUN);
-    bool cuts_y = !is_mirrored(call->a) && y_pieces >= piece_count(call, MAX_PRIVATE_SUMS);
+    index_t height = y_length(call), private_pieces = piece_count(call, min(MAX_PRIVATE_SUMS, x_length(call) / 32));
+    index_t y_pieces =
+        by_dots ? height / CUT_MULTIPLE : max(height / (4 * LONG_RUN), min(MAX_PRIVATE_SUMS, height / (2 * LONG_RUN)));
+    bool cuts_y = !is_mirrored(call->a) && y_pieces >= private_pieces;
     job.cuts_rows = cuts_y != by_dots;
-    job.pieces = piece_count(call, cuts_y ? min(y_pieces, MAX_PIECES) : min(MAX_PRIVATE_SUMS, x_length(call) / 32));
-    index_t stride = round_up(y_length(call), CACHE_LINE);
+    job.pieces = cuts_y ? piece_count(call, min(y_pieces, MAX_PIECES)) : private_pieces;
+    index_t stride = round_up(height, CACHE_LINE);
     if (!cuts_y && job.pieces > 1 && !(job.private_sums = scratch_take(job.pieces * stride * SCALAR_BYTES)))
         job.pieces = 1;
     parallel_for(width_for(streaming_nanoseconds(stored_count(call))), job.pieces, multiply_piece, &job);

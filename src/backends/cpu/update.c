@@ -95,7 +95,7 @@ static NOINLINE outcome update_long(operation op, const void *record) {
     else
         job.whole.update = *(const update_call *)record;
     const update_call *head = &job.whole.update;
-    index_t passes = is_far_apart(head->x, head->y)         ? 48
+    index_t passes = is_far_apart(head->x, head->y)         ? 160
                      : head->x.inc != 1 || head->y.inc != 1 ? 6
                      : op == OP_SCAL || op == OP_REAL_SCAL  ? 1
                                                             : 2;

@@ -118,6 +118,9 @@ static index_t decompose(const tall_problem *p, const svd_plan *plan) {
 }
 
 static outcome svd(const svd_call *call, bool keeps_small_values) {
+    if (max(call->m, call->n) <= 2 &&
+        run_plainly(OP_GESVD, call) == DONE) /* one of Jacobi's rotations is all it takes */
+        return DONE;
     tall_problem p = seen_tall(call);
     p.keeps_small_values = keeps_small_values;
     real scale = working_scale(call->magnitude);
