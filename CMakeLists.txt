@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(xblas VERSION 0.1.0 LANGUAGES C ASM)
+project(xblas VERSION 1.0.0 DESCRIPTION "A drop-in BLAS and LAPACK for CPUs and GPUs" LANGUAGES C ASM)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -15,12 +15,8 @@ include(cmake/library.cmake)
 if(XBLAS_PLUGINS)
   include(cmake/plugins.cmake)
 endif()
-
 include(cmake/command.cmake)
-
-install(TARGETS xblas LIBRARY DESTINATION lib)
-
-install(DIRECTORY include/xblas DESTINATION include)
+include(cmake/package.cmake)
 
 if(XBLAS_TESTS)
   enable_testing()

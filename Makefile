@@ -1,9 +1,9 @@
-# Shortcuts around CMake. `demo` and `test` first install the Debian or Ubuntu packages that they lack.
+# Shortcuts around CMake. `demo`, `test` and `gpu` first install the Debian or Ubuntu packages that they lack.
 BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_OPTIONS ?=
 
-.PHONY: all demo test clean
+.PHONY: all demo test gpu clean
 
 all:
 	cmake -S . -B $(BUILD) $(CMAKE_OPTIONS)
@@ -17,7 +17,12 @@ demo:
 test:
 	@scripts/install-packages test
 	@$(MAKE) --no-print-directory all CMAKE_OPTIONS="-DXBLAS_TESTS=ON $(CMAKE_OPTIONS)"
-	cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --label-exclude 'opencl|clients'
+	cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --label-exclude 'opencl|clients|packaging|sanitizer'
+
+gpu:
+	@scripts/install-packages test
+	@$(MAKE) --no-print-directory all CMAKE_OPTIONS="-DXBLAS_TESTS=ON $(CMAKE_OPTIONS)"
+	@scripts/check-gpu $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

@@ -1,6 +1,6 @@
-"""Says how close `auto` comes to the fastest forced back end, in a CSV file from `xblas report`.
+"""Says how close `auto` comes to the fastest forced back end, in CSV files from `xblas report`.
 
-usage: choices.py REPORT_CSV
+usage: choices.py REPORT_CSV...
 """
 
 import csv
@@ -14,8 +14,8 @@ CLOSE = 1.1
 
 def main() -> None:
     cases: dict[str, dict[str, dict[str, str]]] = defaultdict(dict)
-    with Path(sys.argv[1]).open(newline="") as file:
-        for row in csv.DictReader(file):
+    for path in sys.argv[1:]:
+        for row in csv.DictReader(Path(path).read_text().splitlines()):
             if row["status"] == "ok" and not row["condition"]:
                 cases[f"{row['routine']} {row['size']}"][row["backend"]] = row
     ratios = []

@@ -11,6 +11,7 @@
 
 enum {
     MOST_ROUNDS = 16,
+    SURE_ROUNDS = 3,
     COPIES_NEEDED = 4 /* the shared operands, a contender's with their originals, and the judge's */
 };
 
@@ -129,8 +130,8 @@ static result judge(const progress *state, int who, const reply *answer) {
     return outcome;
 }
 
-/* The contenders take turns, so that a disturbance falls on all alike. Long calls and large operands get fewer rounds.
- */
+/* The contenders take turns, forwards and backwards, so that a disturbance and the cold start fall on all alike. Long
+ * calls get fewer rounds, and so do operands that take long to prepare. */
 static void run_heat(progress *state, heat *race) {
     const study *plan = state->plan;
     static double samples[MOST_CONTENDERS][MOST_ROUNDS * MOST_SAMPLES];
@@ -139,10 +140,12 @@ static void run_heat(progress *state, heat *race) {
     for (int who = 0; who < plan->contender_count; who++)
         spent_before[who] = plan->contenders[who].seconds_spent;
     for (int round = 0; round < rounds && round < MOST_ROUNDS; round++) {
-        for (int who = 0; who < plan->contender_count && !is_interrupted; who++) {
+        for (int turn = 0; turn < plan->contender_count && !is_interrupted; turn++) {
+            int who = round % 2 ? plan->contender_count - 1 - turn : turn;
             result *outcome = &race->results[who];
-            if (round > 0 && (outcome->verdict != TIMED ||
-                              plan->contenders[who].seconds_spent - spent_before[who] > plan->call_seconds))
+            double spent = round < SURE_ROUNDS ? 2 * outcome->seconds * round
+                                               : plan->contenders[who].seconds_spent - spent_before[who];
+            if (round > 0 && (outcome->verdict != TIMED || spent > plan->call_seconds))
                 continue;
             reply answer = put_request(state, who, race->in, round == 0, plan->sampling_seconds);
             if (round == 0)

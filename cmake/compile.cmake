@@ -8,6 +8,9 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+# A project that includes this one may have chosen no build type, and nobody wants a BLAS without optimization.
+add_compile_options("$<$<AND:$<CONFIG:>,$<COMPILE_LANGUAGE:C>>:-O3>")
+
 if(XBLAS_SANITIZE)
   add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fsanitize=${XBLAS_SANITIZE};-fno-sanitize-recover=all;-g1>")
   add_link_options(-fsanitize=${XBLAS_SANITIZE})

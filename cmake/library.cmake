@@ -58,7 +58,8 @@ function(xblas_add_library name plugin_loader)
 endfunction()
 
 xblas_add_library(xblas src/backends/offload/plugin.c)
-target_include_directories(xblas INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(xblas INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+add_library(xblas::xblas ALIAS xblas)
 
 # Each stand-in is empty and depends on libxblas. All depend on our liblapack.so.3, so that it has that name before a
 # host's liblapack.so.3 can be opened and take it.

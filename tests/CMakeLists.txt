@@ -1,4 +1,5 @@
-# Tests without a label make up the quick tier. "opencl" and "clients" are for CI, and "gpu" needs one.
+# Tests without a label make up the quick tier. "opencl", "clients" and "packaging" are for CI, "gpu" needs
+# one, and "sanitizer" NVIDIA's tools too.
 set(lib_dir /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
 set(XBLAS_ORACLE_PATH "${lib_dir}/blas:${lib_dir}/lapack:${lib_dir}" CACHE STRING
   "Folders with netlib's BLAS, LAPACK, LAPACKE and TMG libraries")
@@ -141,11 +142,16 @@ foreach(backend cuda cublas clblast)
   edge_test(edge_threads_${backend} gpu ${backend} edge_threads ${device_cases})
 endforeach()
 foreach(backend cuda cublas)
-  foreach(name hard_matrices large_offload resident resident_accuracy)
+  foreach(name hard_matrices large_offload resident)
     xblas_test(${name}_${backend} gpu ${name} ${backend})
   endforeach()
 endforeach()
-xblas_test(resident_accuracy_asynchronous gpu resident_accuracy cuda asynchronous)
+xblas_test(resident_accuracy_cuda gpu resident_accuracy cuda)
+xblas_test(resident_accuracy_cublas gpu resident_accuracy cublas asynchronous)
+foreach(tool memcheck racecheck)
+  xblas_test(${tool}_cuda "gpu;sanitizer" ${scripts}/on_backend.sh $<TARGET_FILE:probe> cuda env XBLAS_TEST_EFFORT=0.03
+    compute-sanitizer --tool ${tool} --error-exitcode 1 $<TARGET_FILE:resident_accuracy> cuda)
+endforeach()
 xblas_test(full_precision_cuda gpu full_precision cuda)
 xblas_test(full_precision_cublas gpu full_precision)
 set_tests_properties(full_precision_cublas PROPERTIES ENVIRONMENT
@@ -174,6 +180,13 @@ xblas_test(exports "" ${scripts}/exports.sh $<TARGET_FILE:xblas> ${CMAKE_CURRENT
   ${lib_dir}/blas/libblas.so.3 ${lib_dir}/lapack/liblapack.so.3 ${lib_dir}/liblapacke.so.3)
 xblas_test(install "" ${scripts}/install.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
   ${PROJECT_SOURCE_DIR}/examples/integral_equation.c)
+
+foreach(way installed fetched deb)
+  xblas_test(outside_${way} packaging ${scripts}/outside.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${way})
+endforeach()
+xblas_test(manual "" ${scripts}/manual.sh $<TARGET_FILE:xblas_cli> ${PROJECT_SOURCE_DIR})
+test_program(routine_table routine_table.c xblas_fake)
+xblas_test(routine_table "" routine_table ${PROJECT_SOURCE_DIR}/docs/routines.md)
 
 foreach(backend auto reference cpu)
   xblas_test(netlib_blas_${backend} "" ${scripts}/netlib_blas.sh ${compat} ${lib_dir}/blas ${backend})

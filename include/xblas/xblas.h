@@ -114,7 +114,8 @@ xblas_status xblas_set_asynchronous(int is_on);
 /* Waits for all such calls. */
 xblas_status xblas_synchronize(void);
 
-/* Ordinary host memory, but pinned where an NVIDIA GPU is in use, so that it travels without being staged. */
+/* Host memory, pinned where an NVIDIA GPU is in use, so that it travels without being staged. A forked child does not
+ * inherit it then. */
 xblas_status xblas_host_malloc(void **pointer, size_t bytes);
 xblas_status xblas_host_free(void *pointer);
 

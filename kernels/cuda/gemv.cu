@@ -41,7 +41,7 @@ template <class T, bool IS_ALIGNED> DEVICE int place_of(int lane, int lanes, int
     return IS_ALIGNED ? lane * Pack<T>::SIZE + p : lane + p * lanes;
 }
 
-/* Marked so that the level-1 cache does not keep it, which would push the vector out. */
+/* Marked so that the level-1 cache does not keep it, which would push out a vector that every block reads whole. */
 template <class T> DEVICE T load_once(const T *from) {
     using Bits = std::conditional_t<sizeof(T) == 16, int4, std::conditional_t<sizeof(T) == 8, int2, int>>;
     Bits bits = __ldcs(reinterpret_cast<const Bits *>(from));
@@ -50,11 +50,12 @@ template <class T> DEVICE T load_once(const T *from) {
     return value;
 }
 
-template <class T, bool IS_ALIGNED> DEVICE Pack<T> load_own(const T *start, int lane, int lanes) {
-    Pack<T> pack = IS_ALIGNED ? load_once(reinterpret_cast<const Pack<T> *>(start) + lane) : Pack<T>{};
+template <class T, bool IS_ALIGNED, bool SPARES_CACHE> DEVICE Pack<T> load_own(const T *start, int lane, int lanes) {
+    auto load = [](auto *from) { return SPARES_CACHE ? load_once(from) : *from; };
+    Pack<T> pack = IS_ALIGNED ? load(reinterpret_cast<const Pack<T> *>(start) + lane) : Pack<T>{};
 #pragma unroll
     for (int p = 0; p < Pack<T>::SIZE && !IS_ALIGNED; p++)
-        pack.item[p] = load_once(start + place_of<T, false>(lane, lanes, p));
+        pack.item[p] = load(start + place_of<T, false>(lane, lanes, p));
     return pack;
 }
 
@@ -106,7 +107,7 @@ template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS) a
     T sums[SIZE] = {};
 #pragma unroll COLUMNS_AT_ONCE
     for (int64_t l = clear.first + threadIdx.y; l < clear.end; l += blockDim.y) {
-        Pack<T> pack = load_own<T, IS_ALIGNED>(at<T>(job.call.a, top, l), threadIdx.x, blockDim.x);
+        Pack<T> pack = load_own<T, IS_ALIGNED, false>(at<T>(job.call.a, top, l), threadIdx.x, blockDim.x);
         T x = x_at<T>(job, l);
 #pragma unroll
         for (int p = 0; p < SIZE; p++)
@@ -137,19 +138,19 @@ template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS) a
 }
 
 /* Threads run along a few rows at once in x, so that each element of the vector serves them all. */
-template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS) dot_rows(Job job) {
+template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS, 3) dot_rows(Job job) {
     constexpr int SIZE = Pack<T>::SIZE;
     __shared__ T of_warp[THREADS / WARP][ROWS];
     const int64_t top = (int64_t(blockIdx.x) * blockDim.y + threadIdx.y) * ROWS;
     const int lane = threadIdx.x, lanes = blockDim.x, warps = lanes / WARP;
     const Span span = depths_for(job, top, ROWS), clear = clear_part(job, span, top, ROWS, WARP * SIZE);
     T sums[ROWS] = {};
-#pragma unroll 2
+#pragma unroll 3
     for (int64_t l = clear.first + lane / WARP * WARP * SIZE; l < clear.end; l += lanes * SIZE) {
         Pack<T> packs[ROWS];
 #pragma unroll
         for (int r = 0; r < ROWS; r++)
-            packs[r] = load_own<T, IS_ALIGNED>(at<T>(job.call.a, top + r, l), lane % WARP, WARP);
+            packs[r] = load_own<T, IS_ALIGNED, true>(at<T>(job.call.a, top + r, l), lane % WARP, WARP);
 #pragma unroll
         for (int p = 0; p < SIZE; p++) {
             T x = x_at<T>(job, l + place_of<T, IS_ALIGNED>(lane % WARP, WARP, p));
@@ -160,7 +161,7 @@ template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS) d
     }
     for (int side = 0; side < 2; side++) {
         const Span rest = side == 0 ? Span{span.first, clear.first} : Span{clear.end, span.end};
-#pragma unroll 2
+#pragma unroll 3
         for (int64_t l = rest.first + lane; l < rest.end && top < job.call.m; l += lanes) {
             T x = x_at<T>(job, l);
 #pragma unroll

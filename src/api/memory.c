@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <xblas/xblas.h>
 
@@ -32,20 +33,39 @@ static bool has_gpu(void) {
     return is_ready;
 }
 
+/* A forked child lacks the pinned blocks, and may have mapped something else in their place. */
+static _Atomic pid_t pinning_process;
+
 static void release(memory_block block) {
-    if (block.kind == PINNED)
+    if (block.kind == RESIDENT) {
+        release_on_device(block);
+    } else if (block.kind != PINNED) {
+        free(block.start);
+    } else if (getpid() == pinning_process) {
         unpin_on_host(block);
-    block.kind == RESIDENT ? release_on_device(block) : free(block.start);
+        munmap(block.start, (size_t)block.bytes);
+    }
 }
 
-/* Pinning takes whole pages, so a block that may be pinned shares none. */
+/* If a child shared the pages, the parent's next write could move them away from where the GPU looks. */
+static bool map_and_pin(memory_block *block) {
+    block->start = mmap(NULL, (size_t)block->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block->start == MAP_FAILED)
+        return false;
+    pinning_process = getpid();
+    if (madvise(block->start, (size_t)block->bytes, MADV_DONTFORK) == 0 && pin_on_host(*block))
+        return true;
+    munmap(block->start, (size_t)block->bytes);
+    return false;
+}
+
 static xblas_status allocate(memory_block *block) {
     if (block->kind == RESIDENT)
         return status_for(allocate_on_device(block));
-    index_t alignment = block->kind == PINNED ? sysconf(_SC_PAGESIZE) : ALIGNMENT;
-    block->start = aligned_alloc((size_t)alignment, (size_t)round_up(block->bytes, alignment));
-    if (block->start && block->kind == PINNED && !pin_on_host(*block))
-        block->kind = PAGEABLE;
+    if (block->kind == PINNED && map_and_pin(block))
+        return XBLAS_OK;
+    block->kind = block->kind == PINNED ? PAGEABLE : block->kind;
+    block->start = aligned_alloc(ALIGNMENT, (size_t)round_up(block->bytes, ALIGNMENT));
     return block->start ? XBLAS_OK : XBLAS_OUT_OF_MEMORY;
 }
 

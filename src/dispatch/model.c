@@ -8,32 +8,33 @@ static const struct {
     operation timed_as;
     float cpu_share, device_share; /* of the speed of a large gemm, on one core and on the device */
     float scaling;                 /* t threads are t^scaling times as fast as one */
+    float passes;                  /* over the operands, at the speed of memory */
     float serial_nanoseconds;      /* times the steps squared: the panels, which more threads do not speed up */
     float step_microseconds[2];    /* with our kernels, and with the vendor's */
     enum { ANY_DEVICE, ANY_NVIDIA, ONLY_CUSOLVER } runs_on;
 } behaviour[OP_COUNT] = {
-    [OP_GEMM] = {OP_GEMM, 1, 1, 0.78F, 0, {0, 0}, ANY_DEVICE},
-    [OP_GEMMT] = {OP_GEMM, 0.9F, 0.8F, 0.78F, 0, {0, 0}, ANY_DEVICE},
-    [OP_SYMM] = {OP_GEMM, 1, 0.8F, 0.78F, 0, {0, 0}, ANY_DEVICE},
-    [OP_SYRK] = {OP_GEMM, 0.9F, 0.8F, 0.78F, 0, {0, 0}, ANY_DEVICE},
-    [OP_SYR2K] = {OP_GEMM, 0.9F, 0.8F, 0.78F, 0, {0, 0}, ANY_DEVICE},
-    [OP_GEMM_BATCH] = {OP_GEMM, 1, 1, 0.78F, 0, {200, 200}, ANY_DEVICE},
-    [OP_TRMM] = {OP_TRSM, 0.9F, 0.6F, 0.62F, 0, {0.3F, 0}, ANY_DEVICE},
-    [OP_TRSM] = {OP_TRSM, 0.9F, 0.6F, 0.62F, 0, {0.3F, 0.35F}, ANY_DEVICE},
-    [OP_GETRF] = {OP_GESV, 0.9F, 0.4F, 0.7F, 3.3F, {3.6F, 3.6F}, ANY_DEVICE},
-    [OP_GETRS] = {OP_TRSM, 0.9F, 0.6F, 0.62F, 0, {5, 5}, ANY_DEVICE},
-    [OP_GESV] = {OP_GESV, 0.9F, 0.4F, 0.7F, 3.3F, {4, 4}, ANY_DEVICE},
-    [OP_GETRI] = {OP_TRSM, 0.85F, 0.4F, 0.62F, 1, {1, 1}, ANY_NVIDIA},
-    [OP_POTRF] = {OP_POTRF, 0.9F, 0.4F, 0.6F, 1.7F, {1.4F, 0.6F}, ANY_DEVICE},
-    [OP_POTRS] = {OP_TRSM, 0.9F, 0.6F, 0.62F, 0, {5, 5}, ANY_DEVICE},
-    [OP_POSV] = {OP_POTRF, 0.9F, 0.4F, 0.6F, 1.7F, {2, 1.2F}, ANY_DEVICE},
-    [OP_GEQRF] = {OP_GEQRF, 0.9F, 0.2F, 0.7F, 5, {0, 4}, ONLY_CUSOLVER},
-    [OP_ORGQR] = {OP_GEQRF, 0.9F, 0.2F, 0.7F, 2, {0, 2}, ONLY_CUSOLVER},
-    [OP_GESVD] = {OP_GESDD, 0.85F, 0.07F, 0.6F, 50, {0, 27}, ONLY_CUSOLVER},
-    [OP_GESDD] = {OP_GESDD, 0.85F, 0.07F, 0.6F, 50, {0, 27}, ONLY_CUSOLVER},
-    [OP_SYEV] = {OP_SYEVD, 0.85F, 0.08F, 0.55F, 35, {0, 11}, ONLY_CUSOLVER},
-    [OP_SYEVD] = {OP_SYEVD, 0.85F, 0.08F, 0.55F, 35, {0, 11}, ONLY_CUSOLVER},
-    [OP_SYEVR] = {OP_SYEVD, 0.85F, 0.08F, 0.55F, 35, {0, 11}, ONLY_CUSOLVER},
+    [OP_GEMM] = {OP_GEMM, 1, 1, 0.78F, 1, 0, {0, 0}, ANY_DEVICE},
+    [OP_GEMMT] = {OP_GEMM, 0.9F, 0.8F, 0.78F, 1, 0, {0, 0}, ANY_DEVICE},
+    [OP_SYMM] = {OP_GEMM, 1, 0.8F, 0.78F, 1, 0, {0, 0}, ANY_DEVICE},
+    [OP_SYRK] = {OP_GEMM, 0.9F, 0.8F, 0.78F, 1, 0, {0, 0}, ANY_DEVICE},
+    [OP_SYR2K] = {OP_GEMM, 0.9F, 0.8F, 0.78F, 1, 0, {0, 0}, ANY_DEVICE},
+    [OP_GEMM_BATCH] = {OP_GEMM, 1, 1, 0.78F, 1, 0, {200, 200}, ANY_DEVICE},
+    [OP_TRMM] = {OP_TRSM, 0.9F, 0.6F, 0.62F, 1, 0, {0.3F, 0}, ANY_DEVICE},
+    [OP_TRSM] = {OP_TRSM, 0.9F, 0.6F, 0.62F, 1, 0, {0.3F, 0.35F}, ANY_DEVICE},
+    [OP_GETRF] = {OP_GESV, 0.9F, 0.4F, 0.7F, 1, 3.3F, {3.6F, 3.6F}, ANY_DEVICE},
+    [OP_GETRS] = {OP_TRSM, 0.9F, 0.6F, 0.62F, 1, 0, {5, 5}, ANY_DEVICE},
+    [OP_GESV] = {OP_GESV, 0.9F, 0.4F, 0.7F, 1, 3.3F, {4, 4}, ANY_DEVICE},
+    [OP_GETRI] = {OP_TRSM, 0.85F, 0.4F, 0.62F, 1, 1, {1, 1}, ANY_NVIDIA},
+    [OP_POTRF] = {OP_POTRF, 0.9F, 0.4F, 0.6F, 1, 1.7F, {1.4F, 0.6F}, ANY_DEVICE},
+    [OP_POTRS] = {OP_TRSM, 0.9F, 0.6F, 0.62F, 1, 0, {5, 5}, ANY_DEVICE},
+    [OP_POSV] = {OP_POTRF, 0.9F, 0.4F, 0.6F, 1, 1.7F, {2, 1.2F}, ANY_DEVICE},
+    [OP_GEQRF] = {OP_GEQRF, 0.9F, 0.2F, 0.7F, 4, 3, {0, 4}, ONLY_CUSOLVER},
+    [OP_ORGQR] = {OP_GEQRF, 0.9F, 0.2F, 0.7F, 4, 0, {0, 2}, ONLY_CUSOLVER},
+    [OP_GESVD] = {OP_GESDD, 0.85F, 0.07F, 0.6F, 16, 39, {0, 24}, ONLY_CUSOLVER},
+    [OP_GESDD] = {OP_GESDD, 0.85F, 0.07F, 0.6F, 16, 39, {0, 24}, ONLY_CUSOLVER},
+    [OP_SYEV] = {OP_SYEVD, 0.85F, 0.08F, 0.55F, 1, 35, {0, 11}, ONLY_CUSOLVER},
+    [OP_SYEVD] = {OP_SYEVD, 0.85F, 0.08F, 0.55F, 1, 35, {0, 11}, ONLY_CUSOLVER},
+    [OP_SYEVR] = {OP_SYEVD, 0.85F, 0.08F, 0.55F, 1, 35, {0, 11}, ONLY_CUSOLVER},
 };
 
 static const struct {
@@ -42,6 +43,7 @@ static const struct {
     double link_share, usual_link_bytes, link_bytes_per_thread, round_trip_seconds;
     double filling_seconds, filling_bytes; /* what the first and last chunks of a large transfer cannot overlap */
     double single_serial_share;
+    double svd_start_seconds;
     double single_svd_steps;              /* in single precision the polar method often gives way to QR iteration */
     double waking_seconds[BACKEND_COUNT]; /* of `cublas`, once `cuda` is awake */
     double own_kernel_share[2], clblast_share; /* of cuBLAS's speed */
@@ -57,6 +59,7 @@ static const struct {
     .filling_seconds = 400e-6,
     .filling_bytes = 6e6,
     .single_serial_share = 0.65,
+    .svd_start_seconds = 1.3e-3,
     .single_svd_steps = 4,
     .waking_seconds = {[CUDA] = 0.5, [CUBLAS] = 0.2, [CLBLAST] = 2},
     .own_kernel_share = {0.85, 0.95},
@@ -108,7 +111,8 @@ static double product_flops(const machine *here, backend_id where, bool is_doubl
 static double reckon_on_cpu(const machine *here, int threads, bool is_double, operation op, demand need) {
     double flops = model.core_flops[here->isa] * (is_double ? 1 : 2) * behaviour[op].cpu_share *
                    pow(threads, behaviour[op].scaling);
-    return need.flops / flops + need.bytes / (model.core_bytes * pow(threads, model.memory_scaling)) +
+    return need.flops / flops +
+           behaviour[op].passes * need.bytes / (model.core_bytes * pow(threads, model.memory_scaling)) +
            1e-9 * behaviour[op].serial_nanoseconds * (is_double ? 1 : model.single_serial_share) * need.steps *
                need.steps;
 }
@@ -118,8 +122,9 @@ static double reckon(const machine *here, int threads, backend_id where, bool is
         return reckon_on_cpu(here, threads, is_double, op, need);
     double copying = need.bytes / fmin(here->link_bytes, threads * model.link_bytes_per_thread) -
                      model.filling_seconds * expm1(-need.bytes / model.filling_bytes);
-    double steps = need.steps * (!is_double && behaviour[op].timed_as == OP_GESDD ? model.single_svd_steps : 1);
-    return model.round_trip_seconds + copying +
+    bool is_svd = behaviour[op].timed_as == OP_GESDD;
+    double steps = need.steps * (is_svd && !is_double ? model.single_svd_steps : 1);
+    return (is_svd ? model.svd_start_seconds : model.round_trip_seconds) + copying +
            need.flops / (product_flops(here, where, is_double) * behaviour[op].device_share) +
            1e-6 * steps * behaviour[op].step_microseconds[where != CUDA];
 }

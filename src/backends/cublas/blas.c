@@ -60,8 +60,11 @@ static device_status syr(const void *record, device_scratch *scratch) {
                                                         VECTOR(call->x), MATRIX(call->a)));
 }
 
+/* Without a depth, A and B may be any pointers, and cuBLAS does not promise to leave them alone. */
 static device_status gemm(const void *record, device_scratch *scratch) {
     const product_call *call = record;
+    if (call->k == 0)
+        return DEVICE_REFUSED;
     return (void)scratch, judge_blas(CUBLAS(gemm)(BLAS, operation_of(call->a), operation_of(call->b), call->m, call->n,
                                                   call->k, VALUE(call->alpha), MATRIX(call->a), MATRIX(call->b),
                                                   VALUE(call->beta), MATRIX(call->c)));
@@ -69,6 +72,8 @@ static device_status gemm(const void *record, device_scratch *scratch) {
 
 static device_status symm(const void *record, device_scratch *scratch) {
     const product_call *call = record;
+    if (call->k == 0)
+        return DEVICE_REFUSED;
     bool is_left = is_mirrored(call->a);
     matrix mirrored = is_left ? call->a : call->b, other = is_left ? call->b : call->a;
     return (void)scratch,
