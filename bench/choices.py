@@ -26,7 +26,9 @@ def main() -> None:
         best = min(FORCED & seconds.keys(), key=seconds.__getitem__)
         ratios.append(seconds["auto"] / seconds[best])
         if ratios[-1] > CLOSE:
-            print(f"{name:28}{ratios[-1]:5.2f} times {best}'s {1e6 * seconds[best]:.4g} us, on {rows['auto']['ran_on']}")
+            print(
+                f"{name:28}{ratios[-1]:5.2f} times {best}'s {1e6 * seconds[best]:.4g} us, on {rows['auto']['ran_on']}"
+            )
     close = sum(ratio <= CLOSE for ratio in ratios)
     print(f"within 10% on {close} of {len(ratios)} cases, and {max(ratios):.2f} times at worst")
 

@@ -29,7 +29,9 @@ def main() -> None:
 
     def run(function: Callable[..., Any], *operands: np.ndarray) -> list[np.ndarray]:
         results = function(*map(library.asarray, operands))
-        return [part if library is np else part.get() for part in (results if isinstance(results, tuple) else [results])]
+        return [
+            part if library is np else part.get() for part in (results if isinstance(results, tuple) else [results])
+        ]
 
     a, b = np.random.default_rng(1).standard_normal((2, 8192, 8192))
     small, medium = a[:2048, :2048].copy(), a[:4096, :4096] + a[:4096, :4096].T

@@ -94,27 +94,26 @@ static void dpotrf(operands x) {
               : (void)cusolverDnDpotrf(solver, CUBLAS_FILL_MODE_LOWER, x.n, x.c, x.n, x.work, x.n * x.n, x.pivots);
 }
 
-/* A call costs `scale` n^`power` flops, or for a rate in bytes moves so many. */
+/* A call costs `scale` n^`power` flops, or below level 3 moves so many bytes. */
 static const struct routine {
     const char *name;
     void (*call)(operands);
     xblas_type type;
     int dimensions, power;
-    double scale;
-    const char *unit;
     bool overwrites, needs_heavy_diagonal; /* C is then a copy of A at each call */
+    double scale;
 } routines[] = {
-    {"sgemm", sgemm, XBLAS_FLOAT, 2, 3, 2, "TFLOP/s", false, false},
-    {"dgemm", dgemm, XBLAS_DOUBLE, 2, 3, 2, "TFLOP/s", false, false},
-    {"cgemm", cgemm, XBLAS_COMPLEX_FLOAT, 2, 3, 8, "TFLOP/s", false, false},
-    {"zgemm", zgemm, XBLAS_COMPLEX_DOUBLE, 2, 3, 8, "TFLOP/s", false, false},
-    {"daxpy", daxpy, XBLAS_DOUBLE, 1, 1, 24, "TB/s", false, false},
-    {"ddot", ddot, XBLAS_DOUBLE, 1, 1, 16, "TB/s", false, false},
-    {"dgemv", dgemv, XBLAS_DOUBLE, 2, 2, 8, "TB/s", false, false},
-    {"dsyrk", dsyrk, XBLAS_DOUBLE, 2, 3, 1, "TFLOP/s", false, false},
-    {"dtrsm", dtrsm, XBLAS_DOUBLE, 2, 3, 1, "TFLOP/s", true, true},
-    {"dgetrf", dgetrf, XBLAS_DOUBLE, 2, 3, 2.0 / 3, "TFLOP/s", true, false},
-    {"dpotrf", dpotrf, XBLAS_DOUBLE, 2, 3, 1.0 / 3, "TFLOP/s", true, true},
+    {"sgemm", sgemm, XBLAS_FLOAT, 2, 3, false, false, 2},
+    {"dgemm", dgemm, XBLAS_DOUBLE, 2, 3, false, false, 2},
+    {"cgemm", cgemm, XBLAS_COMPLEX_FLOAT, 2, 3, false, false, 8},
+    {"zgemm", zgemm, XBLAS_COMPLEX_DOUBLE, 2, 3, false, false, 8},
+    {"daxpy", daxpy, XBLAS_DOUBLE, 1, 1, false, false, 24},
+    {"ddot", ddot, XBLAS_DOUBLE, 1, 1, false, false, 16},
+    {"dgemv", dgemv, XBLAS_DOUBLE, 2, 2, false, false, 8},
+    {"dsyrk", dsyrk, XBLAS_DOUBLE, 2, 3, false, false, 1},
+    {"dtrsm", dtrsm, XBLAS_DOUBLE, 2, 3, true, true, 1},
+    {"dgetrf", dgetrf, XBLAS_DOUBLE, 2, 3, true, false, 2.0 / 3},
+    {"dpotrf", dpotrf, XBLAS_DOUBLE, 2, 3, true, true, 1.0 / 3},
 };
 
 static void require(bool holds, const char *what) {
@@ -181,11 +180,12 @@ static void race(const struct routine *which, const char *label, operands ours) 
         amount *= ours.n;
     for (int side = 0; side < 2; side++) {
         qsort(times[side], (size_t)rounds, sizeof **times, by_value);
-        seconds[side] = 1e-9 * (double)times[side][rounds / 2];
+        int64_t median = times[side][rounds / 2];
+        seconds[side] = 1e-9 * (double)median;
     }
     printf("%-18s %-6s %9.3f ms %6.2f   NVIDIA %9.3f ms %6.2f %-7s  ratio %.2f\n", label, xblas_last_backend(),
-           1e3 * seconds[0], 1e-12 * amount / seconds[0], 1e3 * seconds[1], 1e-12 * amount / seconds[1], which->unit,
-           seconds[1] / seconds[0]);
+           1e3 * seconds[0], 1e-12 * amount / seconds[0], 1e3 * seconds[1], 1e-12 * amount / seconds[1],
+           which->power == 3 ? "TFLOP/s" : "TB/s", seconds[1] / seconds[0]);
     xblas_device_free(ours.a), xblas_device_free(ours.b), xblas_device_free(ours.c), free(ours.pivots);
     cudaFree(theirs.a), cudaFree(theirs.b), cudaFree(theirs.c), cudaFree(theirs.work), cudaFree(theirs.pivots);
 }

@@ -28,6 +28,8 @@ target_link_libraries(xblas_options INTERFACE m)
 target_compile_options(xblas_options INTERFACE
   "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-ffp-contract=off;-ftrapping-math;-fno-math-errno;-fno-tree-slp-vectorize>"
   "$<$<AND:$<COMPILE_LANGUAGE:C>,$<BOOL:${XBLAS_WERROR}>>:-Werror>")
+# Unrolling is a hint, and Clang warns wherever it does not take it.
+target_compile_options(xblas_options INTERFACE $<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
 
 function(xblas_option_if_known flag)
   string(MAKE_C_IDENTIFIER "XBLAS_HAS${flag}" is_known)

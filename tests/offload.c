@@ -57,12 +57,14 @@ static int run_with_failure(problem call, const char *backend, long number, bool
         announce(&call); /* a child has no alarm of its own */
         fake_device_fail_at(number, is_fatal);
         bool has_started = xblas_set_backend(backend) == XBLAS_OK;
+        bool has_only_cuda = !has_started && strcmp(backend, "cublas") == 0 && !xblas_backend_problem("cuda");
         compare_with_oracle(call, NULL);
         bool has_failed = fake_device_has_failed(), is_lost = has_started && has_failed && is_fatal;
         compare_with_oracle(problem_for(&(scenario){"gemm", "LLNN", 9, 9, 9}, 'd'), NULL);
         if (has_started && has_failed)
             check((strcmp(xblas_last_backend(), backend) != 0) == is_lost, "the next call ran on %s",
                   xblas_last_backend());
+        is_lost |= has_only_cuda && xblas_backend_problem("cuda"); /* auto may have turned to that */
         check(!has_failed || count_lines(messages) == is_lost, "%ld warnings", count_lines(messages));
         fflush(stdout);
         _exit(failure_count() > failures_before ? WRONG : has_failed ? RIGHT_AFTER_FAILURE : RIGHT_WITHOUT_FAILURE);

@@ -87,10 +87,10 @@ static void check_statuses(void) {
 static void check_copy(size_t rows, size_t columns, size_t width, bool is_pinned) {
     testing("copying %zu by %zu elements of %zu bytes", rows, columns, width);
     size_t bytes = (rows + 3) * columns * width;
-    void *first, *second, *memory;
+    void *first, *second, *memory = is_pinned ? NULL : malloc(2 * bytes);
     xblas_device_malloc(&first, bytes), xblas_device_malloc(&second, bytes);
-    check(is_pinned ? xblas_host_malloc(&memory, 2 * bytes) == XBLAS_OK : (memory = malloc(2 * bytes)) != NULL,
-          "no memory");
+    if ((is_pinned && xblas_host_malloc(&memory, 2 * bytes) != XBLAS_OK) || !memory)
+        abort();
     unsigned char *from = memory, *back = memset(from + bytes, 0, bytes);
     for (size_t i = 0; i < bytes; i++)
         from[i] = (unsigned char)(1 + i % 251);

@@ -34,7 +34,7 @@ static bool runs_on(const routine *which, const char *backend) {
 static void check_routine(FILE *page, const routine *which) {
     char name[16] = "", row[512];
     for (const char *letter = which->real_name; *letter; letter++)
-        strncat(name, letter, *letter != '?');
+        strncat(name, letter, *letter == '?' ? 0 : 1);
     testing("the row of %s", name);
     bool has_row = find_row(page, name, row);
     check(has_row, "there is none");

@@ -77,7 +77,8 @@ void launch_rank_update(gpu_type type, int64_t m, int64_t n, gpu_scalar alpha, g
 void launch_matrix_copy(gpu_type type, int64_t m, int64_t n, gpu_scalar alpha, gpu_matrix from, const int64_t *rows,
                         gpu_matrix to);
 
-/* Between any two places, on the host or the device. */
+/* Between any two places, on the host or the device. CUDA's own copies of a block take only so long a pitch. */
+enum { GPU_LONGEST_PITCH = INT32_MAX };
 void launch_byte_copy(void *to, int64_t to_pitch, const void *from, int64_t from_pitch, int64_t bytes, int64_t count);
 
 /* triangles.cu: B = alpha inv(A) B, or alpha A B, for a small triangle. The steps may be anything. */

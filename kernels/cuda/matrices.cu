@@ -106,10 +106,9 @@ void launch_matrix_copy(gpu_type type, int64_t m, int64_t n, gpu_scalar alpha, g
 }
 
 void launch_byte_copy(void *to, int64_t to_pitch, const void *from, int64_t from_pitch, int64_t bytes, int64_t count) {
-    constexpr int64_t LONGEST_PITCH = INT32_MAX;
     if (to_pitch == bytes && from_pitch == bytes)
         bytes *= count, count = 1;
-    if (count > 1 && least(to_pitch, from_pitch) >= bytes && most(to_pitch, from_pitch) <= LONGEST_PITCH) {
+    if (count > 1 && least(to_pitch, from_pitch) >= bytes && most(to_pitch, from_pitch) <= GPU_LONGEST_PITCH) {
         cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, bytes, count, cudaMemcpyDefault, site.stream);
         return;
     }

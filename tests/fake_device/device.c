@@ -150,7 +150,7 @@ const device_interface *load_plugin(backend_id id, char reason[MESSAGE_BYTES]) {
         [CUDA] = {FAKE_DEVICE(fake_cuda_routines), UINT64_MAX, &residence},
         [CUBLAS] = {DEVICE_INTERFACE_VERSION, open_fake, .routines = SLOT_TABLES(fake_cublas_routines),
                     .works_in_place = OPERATION_BIT(OP_GEMM) | OPERATION_BIT(OP_SYMM)},
-        [CLBLAST] = {FAKE_DEVICE(fake_clblast_routines)}};
+        [CLBLAST] = {FAKE_DEVICE(fake_clblast_routines), .works_in_place = 0}};
     const char *missing = getenv("FAKE_MISSING");
     snprintf(reason, MESSAGE_BYTES, "the test has removed it");
     return missing && strcmp(missing, backend_names[id]) == 0 ? NULL : &plugins[id];

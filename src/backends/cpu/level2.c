@@ -80,7 +80,7 @@ static NOINLINE void multiply_large(const level2_call *call) {
     bool by_dots = is_transposed(call->a);
     index_t height = y_length(call), private_pieces = piece_count(call, min(MAX_PRIVATE_SUMS, x_length(call) / 32));
     index_t y_pieces =
-        by_dots ? height / CUT_MULTIPLE : max(height / (4 * LONG_RUN), min(MAX_PRIVATE_SUMS, height / (2 * LONG_RUN)));
+        by_dots ? height / CUT_MULTIPLE : max(height / LONG_RUN / 4, min(MAX_PRIVATE_SUMS, height / LONG_RUN / 2));
     bool cuts_y = !is_mirrored(call->a) && y_pieces >= private_pieces;
     job.cuts_rows = cuts_y != by_dots;
     job.pieces = cuts_y ? piece_count(call, min(y_pieces, MAX_PIECES)) : private_pieces;

@@ -138,6 +138,16 @@ static CUresult enqueue_copy(CUstream stream, const device_copy *copy, bool is_u
     if (count == 1 || (host_pitch == bytes && device_pitch == bytes))
         return is_upload ? driver.cuMemcpyHtoDAsync(device, copy->host, bytes * count, stream)
                          : driver.cuMemcpyDtoHAsync(copy->host, device, bytes * count, stream);
+    if (max(copy->host_pitch, copy->device_pitch) > GPU_LONGEST_PITCH) {
+        CUresult result = CUDA_SUCCESS;
+        for (index_t i = 0; i < copy->count && result == CUDA_SUCCESS; i++)
+            result =
+                enqueue_copy(stream,
+                             &(device_copy){(char *)copy->host + i * copy->host_pitch,
+                                            (char *)copy->device + i * copy->device_pitch, copy->bytes, .count = 1},
+                             is_upload);
+        return result;
+    }
     CUDA_MEMCPY2D block = {.WidthInBytes = bytes, .Height = count};
     if (is_upload) {
         block.srcMemoryType = CU_MEMORYTYPE_HOST, block.srcHost = copy->host, block.srcPitch = host_pitch;
@@ -166,8 +176,10 @@ CUstream compute_stream(void) { return streams[COPY_QUEUES]; }
 
 device_status cuda_finish(void) { return check(driver.cuStreamSynchronize(compute_stream())); }
 
+/* Where the GPU can read pageable memory itself, the copy may still be running when the driver returns. */
 device_status cuda_put(void *device, const void *host, index_t bytes) {
-    return check(driver.cuMemcpyHtoDAsync((CUdeviceptr)device, host, (size_t)bytes, compute_stream()));
+    return check(driver.cuMemcpyHtoDAsync((CUdeviceptr)device, host, (size_t)bytes, compute_stream())) ? DEVICE_LOST
+                                                                                                       : cuda_finish();
 }
 
 device_status cuda_get(void *host, const void *device, index_t bytes) {

@@ -25,7 +25,7 @@ device_facts cuda_facts(void) SHARED(cuda_facts);
 /* The rest is for routines, and works on their stream. */
 CUstream compute_stream(void) SHARED(compute_stream);
 device_status cuda_finish(void) SHARED(cuda_finish);
-device_status cuda_put(void *device, const void *host, index_t bytes) SHARED(cuda_put);
+device_status cuda_put(void *device, const void *host, index_t bytes) SHARED(cuda_put); /* also finishes */
 device_status cuda_get(void *host, const void *device, index_t bytes) SHARED(cuda_get); /* also finishes */
 device_status cuda_clear(void *device, index_t bytes) SHARED(cuda_clear);
 

@@ -8,7 +8,6 @@ enum {
     DEVICE_INTERFACE_VERSION = 3, /* also covers the operations and call records */
     COPY_QUEUES = 32,
     MESSAGE_BYTES = 256,
-    LONGEST_PITCH = INT32_MAX, /* on the host, in a device_copy */
 };
 
 typedef enum {

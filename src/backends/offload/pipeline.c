@@ -51,7 +51,7 @@ static index_t chunks_down(const transfer *block) { return divide_up(block->m, b
 
 static bool can_go_directly(const pipeline *plan, const transfer *block) {
     return plan->owner->station->device->residence && block->host.stored == WHOLE && block->host_inc == 1 &&
-           block->host.ld * SCALAR_BYTES <= LONGEST_PITCH && block_holding(block->host.data).kind == PINNED;
+           block_holding(block->host.data).kind == PINNED;
 }
 
 static index_t cut_into_chunks(const pipeline *plan, transfer *blocks, int count, index_t chunk_bytes) {

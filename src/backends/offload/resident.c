@@ -65,8 +65,7 @@ static bool is_worth_staging(byte_copy copy, const void *host) {
     index_t all =
         copy.bytes | copy.to_pitch | copy.from_pitch | (index_t)(uintptr_t)copy.to | (index_t)(uintptr_t)copy.from;
     return copy.bytes * copy.count >= LEAST_BYTES_TO_STAGE && all % SCALAR_BYTES == 0 &&
-           block_holding(host).kind != PINNED && min(copy.to_pitch, copy.from_pitch) >= copy.bytes &&
-           (copy.count == 1 || max(copy.to_pitch, copy.from_pitch) <= LONGEST_PITCH);
+           block_holding(host).kind != PINNED && min(copy.to_pitch, copy.from_pitch) >= copy.bytes;
 }
 
 static NOINLINE device_status copy_through_staging(byte_copy copy, bool is_upload) {
