@@ -36,8 +36,9 @@ static problem sized(const routine *which, int number) {
 
 int main(int argc, char **argv) {
     static const char *const names[] = {"gesvd", "gesdd", "syev", "syevd", "syevr", "geqrf"};
-    static alteration *const may_be_declined[] = {make_zero,    make_huge, make_minute, make_rank_deficient,
-                                                  make_hilbert, make_ones, make_kahan,  make_graded_both_ways};
+    static alteration *const may_be_declined[] = {make_zero,        make_huge, make_minute, make_rank_deficient,
+                                                  make_hilbert,     make_ones, make_kahan,  make_graded_both_ways,
+                                                  make_faint_border};
     static alteration *const must_be_taken[] = {make_large, make_small, make_clustered};
     if (argc != 2)
         return 2;
@@ -47,7 +48,7 @@ int main(int argc, char **argv) {
             problem call = sized(find_routine(names[name]), number);
             if ((double)(call.m * call.n) > 1e4 * effort() * (*argv[1] == 'r' ? 1 : 2))
                 continue;
-            for (int kind = 0; kind < 8; kind++)
+            for (int kind = 0; kind < 9; kind++)
                 compare_with_oracle(call, may_be_declined[kind]);
             for (int kind = 0; kind < 3; kind++)
                 compare_on_forced_backend(call, must_be_taken[kind]);

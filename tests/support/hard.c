@@ -64,3 +64,12 @@ void make_graded_both_ways(problem *call) {
     double decades = (is_single(call->precision) ? 35.0 : 290.0) / (double)(call->A.rows + call->A.columns);
     EACH_STORED(&call->A, i, j) put(&call->A, i, j, get(&call->A, i, j) * pow(10, -decades * (double)(i + j)));
 }
+
+/* The squares of its outer rows and columns are subnormal, so a careless first reflector spoils all the rest. */
+void make_faint_border(problem *call) {
+    double faint = is_single(call->precision) ? 3e-23 : 3e-162;
+    EACH_STORED(&call->A, i, j) {
+        if (i == 0 || j == 0 || i == call->A.rows - 1 || j == call->A.columns - 1)
+            put(&call->A, i, j, get(&call->A, i, j) * faint);
+    }
+}

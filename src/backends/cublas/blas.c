@@ -1,6 +1,5 @@
 /* BLAS through cuBLAS, and the plug-in's table. */
 #include "backends/cublas/routines.h"
-#include "backends/cuda/lu.h"
 
 #if IS_COMPLEX && IS_SINGLE
 #define NORM(name) cublasSc##name##_64

@@ -115,17 +115,24 @@ device_status cusolver_orgqr(const void *record, device_scratch *scratch) {
                             &room, NULL, 0);
 }
 
+/* cuSOLVER's reflectors go wrong where a column's squares underflow, as happens on the way even in a matrix of ones.
+ * That can spoil the values too, and shows only in the vectors, so those are computed whether wanted or not. */
 device_status cusolver_syevd(const void *record, device_scratch *scratch) {
     const eigen_call *call = record;
     cusolverDnHandle_t solver = solver_handle(!IS_SINGLE);
-    cusolverEigMode_t job = call->wants_vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
+    const cusolverEigMode_t job = CUSOLVER_EIG_MODE_VECTOR;
+    index_t n = call->n;
     solver_room room = {0};
-    if (!solver ||
-        cusolverDnXsyevd_bufferSize(solver, NULL, job, fill_of(call->a), call->n, TYPED(call->a), REAL_TYPE, NULL,
-                                    SCALAR_TYPE, SIZES(room)) ||
-        !make_room(&room, scratch, call->n, 0))
+    if (!solver || cusolverDnXsyevd_bufferSize(solver, NULL, job, fill_of(call->a), n, TYPED(call->a), REAL_TYPE, NULL,
+                                               SCALAR_TYPE, SIZES(room)))
         return DEVICE_REFUSED;
-    return finish_with_info(cusolverDnXsyevd(solver, NULL, job, fill_of(call->a), call->n, TYPED(call->a), REAL_TYPE,
-                                             room.vector, SCALAR_TYPE, WORK(room), room.info),
-                            &room, call->values, call->n * (index_t)sizeof(real));
+    room.device_bytes = (size_t)max((index_t)room.device_bytes, n * n * SCALAR_BYTES);
+    if (!make_room(&room, scratch, n, 0))
+        return DEVICE_REFUSED;
+    device_status status =
+        finish_with_info(cusolverDnXsyevd(solver, NULL, job, fill_of(call->a), n, TYPED(call->a), REAL_TYPE,
+                                          room.vector, SCALAR_TYPE, WORK(room), room.info),
+                         &room, call->values, n * (index_t)sizeof(real));
+    return status == DEVICE_OK ? require_orthonormal(n, n, general(call->a.data, call->a.ld), room.device_work)
+                               : status;
 }

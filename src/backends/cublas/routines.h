@@ -3,6 +3,7 @@
 
 #include "backends/calls.h"
 #include "backends/cublas/handles.h"
+#include "backends/cuda/shared.h"
 
 #if IS_COMPLEX && IS_SINGLE
 typedef cuComplex cuda_scalar;

@@ -1,5 +1,5 @@
 /* LU by recursion onto gemm, down to panels that one kernel factors; and solving and inverting with the factors. */
-#include "backends/cuda/lu.h"
+#include "backends/cuda/shared.h"
 
 #include "backends/cuda/routines.h"
 

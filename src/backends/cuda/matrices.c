@@ -1,5 +1,6 @@
 /* Level 3, all of it on the gemm kernel, and copies of matrices. */
 #include "backends/cuda/routines.h"
+#include "backends/cuda/shared.h"
 
 /* A mirrored operand is written out in full first. */
 device_status cuda_product(const void *record, device_scratch *scratch) {
@@ -78,4 +79,13 @@ device_status cuda_magnitude(const void *record, device_scratch *scratch) {
     const magnitude_call *call = record;
     *call->magnitude = (real)gpu_magnitude(TYPE, call->m, call->n, as_matrix(call->a));
     return (void)scratch, cuda_launched();
+}
+
+device_status require_orthonormal(index_t m, index_t n, matrix q, scalar *square) {
+    copy_matrix(n, n, general(NULL, n), NULL, general(square, n));
+    multiply(&(product_call){n, n, m, adjoint(q), q, general(square, n), 1, -1});
+    double departure = gpu_nrm2(TYPE, n * n, (gpu_vector){square, 1, false});
+    if (cuda_launched() != DEVICE_OK)
+        return DEVICE_LOST;
+    return departure <= 16 * ((double)m + 4) * REAL_EPSILON ? DEVICE_OK : DEVICE_REFUSED;
 }
