@@ -145,9 +145,14 @@ static void pose_generated(study *plan, const wishes *wanted, routine_id routine
         {{8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192}, {8, 32, 128, 256, 512, 1024}},
         {{10, 100, 1000, 10000, 100000, 1000000, 10000000}, {100, 10000, 1000000}}};
     problem *first = plan->problems + plan->problem_count, *next = first;
-    for (int i = 0; i < wanted->size_count; i++) /* a vector has only the first dimension */
-        *next++ =
-            (problem){routine, routine < GEMV ? square(wanted->sizes[i].m) : wanted->sizes[i], .origin = GENERATED};
+    for (int i = 0; i < wanted->size_count; i++) { /* a vector has only the first dimension, which shapes may share */
+        bool is_new = true;
+        for (int earlier = 0; earlier < i && routine < GEMV; earlier++)
+            is_new &= wanted->sizes[earlier].m != wanted->sizes[i].m;
+        if (is_new)
+            *next++ =
+                (problem){routine, routine < GEMV ? square(wanted->sizes[i].m) : wanted->sizes[i], .origin = GENERATED};
+    }
     for (const int64_t *order = usual[routine < GEMV][wanted->is_quick]; *order && wanted->size_count == 0; order++)
         *next++ = (problem){routine, square(*order), .origin = GENERATED};
     qsort(first, (size_t)(next - first), sizeof *first, by_rising_work);

@@ -35,6 +35,8 @@ check "the name is missing from the page" grep -q -F '=1+2&#60;b&#62;&#38;.csv' 
 
 expect 0 Wrote "$xblas" report --quick --routines dgeqrf --sizes 8 --backends reference -o new/folder
 expect 0 '^dgeqrf,double,8,,reference,declined,,,' cat new/folder/report.csv
+expect 0 Wrote "$xblas" report --quick --routines daxpy --sizes 8,8x4 --backends cpu -o new/folder
+expect 0 '^1$' grep -c '^daxpy,double,8,,cpu,' new/folder/report.csv
 expect 1 'cannot write the report' "$xblas" report -o report.csv/below
 expect 1 nowhere.mtx "$xblas" report --matrix nowhere.mtx
 expect 2 'use one of scal' "$xblas" report --routines gemmm
