@@ -271,7 +271,12 @@ static void check_traffic(void) {
     for (int i = 0; i < 5; i++)
         cblas_daxpy(N, 1, a, 1, c, 1);
     check(fake_device_waits() == waits && fake_device_is_busy(), "they were waited for");
+    void *more = NULL;
+    xblas_set_device_memory(sizeof(double[3][N][N]));
+    check(xblas_device_malloc(&more, sizeof(double[N][N])) == XBLAS_OK, "the buffers did not make way");
+    cblas_daxpy(N, 1, a, 1, c, 1);
     check(xblas_set_asynchronous(0) == XBLAS_OK && !fake_device_is_busy(), "they were not waited for in the end");
+    xblas_device_free(more), xblas_set_device_memory(0);
 
     testing("a lost device");
     fake_device_fail_now();

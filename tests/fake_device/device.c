@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
 
 #pragma GCC visibility push(default)
 #include "fake_device.h"
@@ -57,11 +58,20 @@ static device_status allocate_pinned(index_t bytes, void **memory) {
     return status;
 }
 
+/* Blocks stay on a list, since a leak checker does not recognize the addresses that the engine keeps. */
+typedef struct header {
+    index_t bytes;
+    LIST_ENTRY(header) others;
+} header;
+
+static LIST_HEAD(, header) blocks;
+
 static device_status allocate(index_t bytes, void **memory) {
-    index_t *block;
+    header *block;
     device_status status = take(bytes + CACHE_LINE, (void **)&block);
     if (status == DEVICE_OK) {
-        *block = bytes;
+        block->bytes = bytes;
+        LIST_INSERT_HEAD(&blocks, block, others);
         *memory = (void *)((uintptr_t)memset((char *)block + CACHE_LINE, 0xff, (size_t)bytes) | DEVICE_BIT);
         allocated_bytes += bytes;
         peak_bytes = max(peak_bytes, allocated_bytes);
@@ -70,8 +80,11 @@ static device_status allocate(index_t bytes, void **memory) {
 }
 
 static void release(void *memory) {
-    index_t *block = (index_t *)(readable(memory) - CACHE_LINE);
-    allocated_bytes -= *block;
+    if (has_unfinished_work)
+        abort();
+    header *block = (header *)(readable(memory) - CACHE_LINE);
+    allocated_bytes -= block->bytes;
+    LIST_REMOVE(block, others);
     free(block);
 }
 

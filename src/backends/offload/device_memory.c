@@ -6,7 +6,10 @@ static index_t memory_allowed(const station *place) {
     return (cap && cap < (size_t)place->memory_bytes ? (index_t)cap : place->memory_bytes) - place->resident_bytes;
 }
 
+/* Queued routines may still be using it. Should they fail, whatever comes next on the device says so. */
 static void discard(station *place, device_buffer *buffer) {
+    if (buffer->memory && place->is_busy)
+        place->device->finish();
     if (buffer->memory)
         place->device->release(buffer->memory);
     *buffer = (device_buffer){0};
