@@ -64,8 +64,14 @@ static outcome norm(real (*routine)(const void *, ...), const reduce_call *call)
 outcome host_nrm2(const backend *self, const void *record) {
     return (void)self, norm(HOST_SYMBOL(NORM_NAME("nrm2_")), record);
 }
+
+/* Adjacent complex numbers are summed as twice as many reals: Debian 12's OpenBLAS has a wrong scasum on AVX-512. */
 outcome host_asum(const backend *self, const void *record) {
-    return (void)self, norm(HOST_SYMBOL(NORM_NAME("asum_")), record);
+    reduce_call call = *(const reduce_call *)record;
+    if (call.x.inc != 1)
+        return (void)self, norm(HOST_SYMBOL(NORM_NAME("asum_")), &call);
+    call.n *= PARTS;
+    return norm(HOST_SYMBOL(QUOTE(REAL_PREFIX) "asum_"), &call);
 }
 
 outcome host_iamax(const backend *self, const void *record) {
