@@ -60,6 +60,7 @@ int main(int argc, char **argv) {
     find_symbol(ORACLE, "dgemm_");
     sweep(blas_routines, 12, 1e7, compare_on_new_thread);
     sweep(lapack_routines, 40, 1e7, compare_on_new_thread);
+    visit_large_cholesky(compare_on_new_thread);
     testing("the test itself");
     check(refusals > 30, "only %ld requests were refused", (long)refusals);
     return summary();

@@ -19,6 +19,21 @@ static void getrf_singular_and_nan(void) {
     }
 }
 
+/* info names the first minor that is not positive definite, wherever the blocking puts it. */
+static void potrf_indefinite_and_nan(void) {
+    const int sizes[] = {67, 301, 790};
+    FOR(s, COUNT(sizes)) FOR(trial, 8) {
+        int n = sizes[s], bad = trial / 2 * (n - 1) / 3, info = -99;
+        const char *uplo = trial % 2 ? "U" : "L";
+        mat a = definite(n, 1);
+        put(a, n - 1, n - 1, -1), put(a, bad, bad, trial % 3 ? -1 : NAN);
+        step("dpotrf uplo=%s n=%d, fault in column %d", uplo, n, bad + 1);
+        LAPACK_dpotrf(uplo, &n, a.data, &a.ld, &info);
+        CHECK(info == bad + 1, "info=%d", info);
+        release();
+    }
+}
+
 /* An SVD of a matrix with a NaN returns, and shows the NaN in info or in the values. */
 static void svd_of_nan_returns(void) {
     const int sizes[] = {2, 3, 40};
@@ -122,9 +137,8 @@ static void illegal_arguments_reach_xerbla(void) {
 
 int main(int argc, char **argv) {
     static const edge_case list[] = {
-        CASE(getrf_singular_and_nan),         CASE(svd_of_nan_returns),
-        CASE(workspace_query_is_enough),      CASE(lapacke_row_major),
-        CASE(illegal_arguments_reach_xerbla),
+        CASE(getrf_singular_and_nan),    CASE(potrf_indefinite_and_nan), CASE(svd_of_nan_returns),
+        CASE(workspace_query_is_enough), CASE(lapacke_row_major),        CASE(illegal_arguments_reach_xerbla),
     };
     return run_cases(list, COUNT(list), argc, argv);
 }

@@ -12,16 +12,37 @@ double effort(void) {
     return setting ? strtod(setting, NULL) : 1;
 }
 
+static const char *wanted_precisions(void) {
+    const char *setting = getenv("XBLAS_TEST_PRECISIONS");
+    return setting ? setting : "sdcz";
+}
+
+static bool is_wanted(const problem *call) {
+    const char *only = getenv("XBLAS_TEST_ONLY");
+    return !only || strncmp(name_of(call), only, strlen(only)) == 0;
+}
+
 void sweep(const routine *table, int count, double budget, void (*visit)(problem)) {
-    const char *only = getenv("XBLAS_TEST_ONLY"), *precisions = getenv("XBLAS_TEST_PRECISIONS");
     for (const routine *which = table; which->arguments; which++) {
-        for (const char *precision = precisions ? precisions : "sdcz"; *precision; precision++) {
+        for (const char *precision = wanted_precisions(); *precision; precision++) {
             for (int i = 0; exists_in(which, *precision) && i < ceil(count * sqrt(effort())); i++) {
                 uint64_t seed = (uint64_t)(which - table) * 100003 + (uint64_t)i;
                 problem call = draw_problem(which, *precision, seed, budget * effort() / (i % 4 ? 30 : 1));
-                if (!only || strncmp(name_of(&call), only, strlen(only)) == 0)
+                if (is_wanted(&call))
                     visit(call);
             }
+        }
+    }
+}
+
+void visit_large_cholesky(void (*visit)(problem)) {
+    for (const char *precision = wanted_precisions(); *precision && effort() >= 0.1; precision++) {
+        for (int i = 0; i < 2; i++) {
+            problem call = draw_problem(find_routine("potrf"), *precision, (uint64_t)i, 1e4);
+            call.uplo = "LU"[i], call.n = i == is_complex(*precision) ? 769 : 803; /* a last tile of one row, or more */
+            call.routine->shape(&call);
+            if (is_wanted(&call))
+                visit(call);
         }
     }
 }

@@ -1,4 +1,5 @@
-/* Cholesky's factorization, by recursion onto level 3. */
+/* Cholesky's factorization, by recursion onto level 3. On the CPU a large matrix goes tile by tile. */
+#include "backends/cpu/lapack/cholesky_tiles.h"
 #include "backends/cpu/lapack/steps.h"
 #include "runtime/scratch.h"
 
@@ -64,6 +65,8 @@ outcome blocked_potrf(const backend *self, const void *record) {
             factor_upper_leaf(call);
         return DONE;
     }
+    if (self == &cpu_backend && call->n >= CHOLESKY_TILES_FROM && factor_cholesky_in_tiles(call))
+        return DONE;
     system_call leading = *call;
     leading.m = leading.n = round_up(call->n / 2, SPLIT_MULTIPLE);
     run_step(self, OP_POTRF, &leading);
