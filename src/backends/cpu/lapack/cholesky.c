@@ -35,12 +35,8 @@ static NOINLINE void factor_upper_leaf(const system_call *call) {
 }
 
 static void solve_panel(const backend *level3, const system_call *call, index_t done) {
-    index_t rest = call->n - done;
-    matrix factor = lower_factor(call->a), stored = shaped(GENERAL, WHOLE, call->a);
-    if (call->a.stored == LOWER)
-        run_step(level3, OP_TRSM, &(triangular_call){rest, done, adjoint(factor), block_at(stored, done, 0), 1, RIGHT});
-    else
-        run_step(level3, OP_TRSM, &(triangular_call){done, rest, factor, block_at(stored, 0, done), 1, LEFT});
+    triangular_call solve = cholesky_panel_solve(call->a, (range){0, done}, (range){done, call->n});
+    run_step(level3, OP_TRSM, &solve);
 }
 
 /* Finished columns of a lower factor include their panel, and those of an upper one do not. */

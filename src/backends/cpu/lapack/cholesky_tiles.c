@@ -37,13 +37,10 @@ static void solve_task(void *context, index_t tile, int worker) {
     (void)worker;
     const tile_job *job = context;
     range rows = span_of(job, tile);
-    index_t first = job->panel.first, depth = length(job->panel);
-    matrix factor = lower_factor(job->call->a), diagonal = block_at(factor, first, first);
-    matrix own = block_at(factor, rows.first, first), mirror = adjoint(own);
-    if (job->call->a.stored == LOWER)
-        cpu_trsm(&cpu_backend, &(triangular_call){length(rows), depth, adjoint(diagonal), own, 1, RIGHT});
-    else
-        cpu_trsm(&cpu_backend, &(triangular_call){depth, length(rows), diagonal, mirror, 1, LEFT});
+    triangular_call solve = cholesky_panel_solve(job->call->a, job->panel, rows);
+    cpu_trsm(&cpu_backend, &solve);
+    index_t depth = length(job->panel);
+    matrix own = block_at(lower_factor(job->call->a), rows.first, job->panel.first), mirror = adjoint(own);
     job->set->pack_panels(length(rows), depth, &own, packed_copy(job, tile));
     job->set->copy_block(depth, length(rows), &mirror, adjoint_copy(job, tile), job->adjoint_ld);
 }

@@ -35,6 +35,14 @@ INLINE void use_triangle(slot *routine, side from, index_t m, index_t n, scalar 
         routine(&cpu_backend, &call);
 }
 
+/* The trsm that turns these rows of a panel into Cholesky's L, once the panel's diagonal block is factored. */
+INLINE triangular_call cholesky_panel_solve(matrix a, range panel, range rows) {
+    matrix factor = lower_factor(a), diagonal = block_at(factor, panel.first, panel.first);
+    matrix own = block_at(shaped(GENERAL, WHOLE, factor), rows.first, panel.first);
+    return a.stored == LOWER ? (triangular_call){length(rows), length(panel), adjoint(diagonal), own, 1, RIGHT}
+                             : (triangular_call){length(panel), length(rows), diagonal, adjoint(own), 1, LEFT};
+}
+
 /* y = alpha A x + beta y for an m by n A, which may be self-adjoint. */
 INLINE void multiply_vector(index_t m, index_t n, scalar alpha, matrix a, vector x, scalar beta, vector y) {
     if (is_transposed(a))
