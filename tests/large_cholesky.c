@@ -5,6 +5,8 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <xblas/xblas.h>
 
 static cplx lower_entry(const problem *call, long i, long j) {
     return is_stored(&call->A, i, j) ? get(&call->A, i, j) : conj(get(&call->A, j, i));
@@ -41,6 +43,7 @@ static void check_factor(char precision, char uplo, long n) {
     announce(&call);
     problem input = with_arrays(call), got = with_arrays(call);
     run(&got, XBLAS);
+    CHECK(strcmp(xblas_last_backend(), "cpu") == 0);
     CHECK(got.info == 0);
     CHECK(has_intact_padding(&got.A));
 
