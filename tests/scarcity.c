@@ -8,29 +8,32 @@
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <xblas/xblas.h>
 
-static _Atomic long requests, refusals;
+static _Atomic long requests, refused_memory, refused_threads;
 static long period = 1;
 
 /* Only the library's own requests fail, so that the test and the oracle can go on. */
-static bool is_refused(const void *caller) {
+static bool is_refused(const void *caller, _Atomic long *refusals) {
     Dl_info object;
     bool refused = dladdr(caller, &object) && strstr(object.dli_fname, "libxblas") && ++requests % period == 0;
-    refusals += refused;
+    *refusals += refused;
     return refused;
 }
 
 #pragma GCC visibility push(default)
 
-int posix_memalign(void **memory, size_t alignment, size_t bytes) {
-    int (*real)(void **, size_t, size_t) = dlsym(RTLD_NEXT, "posix_memalign");
-    return is_refused(__builtin_return_address(0)) ? ENOMEM : real(memory, alignment, bytes);
+void *mmap(void *address, size_t bytes, int access, int flags, int file, off_t offset) {
+    void *(*real)(void *, size_t, int, int, int, off_t) = dlsym(RTLD_NEXT, "mmap");
+    return is_refused(__builtin_return_address(0), &refused_memory) ? MAP_FAILED
+                                                                    : real(address, bytes, access, flags, file, offset);
 }
 
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
     int (*real)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *) = dlsym(RTLD_NEXT, "pthread_create");
-    return is_refused(__builtin_return_address(0)) ? EAGAIN : real(thread, attributes, body, argument);
+    return is_refused(__builtin_return_address(0), &refused_threads) ? EAGAIN
+                                                                     : real(thread, attributes, body, argument);
 }
 
 #pragma GCC visibility pop
@@ -62,6 +65,7 @@ int main(int argc, char **argv) {
     sweep(lapack_routines, 40, 1e7, compare_on_new_thread);
     visit_large_cholesky(compare_on_new_thread);
     testing("the test itself");
-    check(refusals > 30, "only %ld requests were refused", (long)refusals);
+    check(refused_memory > 30, "memory was refused only %ld times", (long)refused_memory);
+    check(refused_threads > 0, "no thread was refused");
     return summary();
 }

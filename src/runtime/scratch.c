@@ -1,13 +1,15 @@
 #include "runtime/scratch.h"
 
+#include "runtime/address_space.h"
+
 #include <pthread.h>
-#include <stdlib.h>
-#include <sys/mman.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 enum {
     MAX_DEPTH = 16,
-    PAGE = 4 * KIB,
-    HUGE_PAGE = 2 * MIB,
     HUGE_FROM = 128 * KIB, /* in small pages, a packed block maps unevenly onto the sets of the level-2 cache */
     KEEP_UP_TO = 64 * MIB,
 };
@@ -26,8 +28,20 @@ static THREAD_LOCAL scratch_stack *own_stack;
 static pthread_key_t cleanup_key;
 static bool have_key;
 
+/* AddressSanitizer knows no bounds within a mapping unless it is told. */
+static void allow_access(const buffer *whole, index_t bytes) {
+#ifdef __SANITIZE_ADDRESS__
+    ASAN_UNPOISON_MEMORY_REGION(whole->memory, (size_t)bytes);
+    ASAN_POISON_MEMORY_REGION((char *)whole->memory + bytes, (size_t)(whole->bytes - bytes));
+#endif
+    (void)whole, (void)bytes;
+}
+
 static void discard(buffer *old) {
-    free(old->memory);
+    if (!old->memory)
+        return;
+    allow_access(old, old->bytes);
+    unmap_pages(old->memory, old->bytes);
     *old = (buffer){0};
 }
 
@@ -35,7 +49,7 @@ static void free_stack(void *stack) {
     for (int i = 0; i < MAX_DEPTH; i++)
         discard(&own_stack->buffers[i]);
     own_stack = NULL;
-    free(stack);
+    unmap_pages(stack, sizeof(scratch_stack));
 }
 
 static void create_key(void) { have_key = pthread_key_create(&cleanup_key, free_stack) == 0; }
@@ -43,25 +57,19 @@ static void create_key(void) { have_key = pthread_key_create(&cleanup_key, free_
 static bool create_stack(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_key);
-    scratch_stack *stack = have_key ? calloc(1, sizeof *stack) : NULL;
+    scratch_stack *stack = have_key ? map_pages(sizeof *stack) : NULL;
     if (stack && pthread_setspecific(cleanup_key, stack) == 0)
         own_stack = stack;
-    else
-        free(stack);
+    else if (stack)
+        unmap_pages(stack, sizeof *stack);
     return own_stack != NULL;
 }
 
 static bool grow(buffer *small, index_t bytes) {
     discard(small);
-    index_t page = bytes >= HUGE_FROM ? HUGE_PAGE : PAGE;
-    bytes = round_up(max(bytes, 1), page);
-    void *memory;
-    if (posix_memalign(&memory, (size_t)page, (size_t)bytes) != 0)
-        return false;
-    if (page == HUGE_PAGE)
-        madvise(memory, (size_t)bytes, MADV_HUGEPAGE);
-    *small = (buffer){memory, bytes};
-    return true;
+    bytes = bytes < HUGE_FROM ? HUGE_FROM : round_up(bytes, HUGE_PAGE);
+    *small = (buffer){map_pages(bytes), bytes};
+    return small->memory != NULL;
 }
 
 void *scratch_take(index_t bytes) {
@@ -70,6 +78,7 @@ void *scratch_take(index_t bytes) {
     buffer *top = &own_stack->buffers[own_stack->depth];
     if ((!top->memory || top->bytes < bytes) && !grow(top, bytes))
         return NULL;
+    allow_access(top, bytes);
     own_stack->depth++;
     return top->memory;
 }

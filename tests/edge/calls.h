@@ -129,6 +129,14 @@ static inline void run_solve(int method, int n, int pad) {
     release();
 }
 
+static inline size_t address_space_used(void) {
+    unsigned long pages;
+    FILE *statm = fopen("/proc/self/statm", "r");
+    CHECK(statm && fscanf(statm, "%lu", &pages) == 1, "test setup: cannot read the process size");
+    fclose(statm);
+    return pages * page_size();
+}
+
 static inline pthread_t spawn(void *(*body)(void *), intptr_t argument, size_t stack_bytes) {
     pthread_t thread;
     pthread_attr_t attr;

@@ -54,16 +54,15 @@ static void *on_small_stack(void *unused) {
 /* 128 KiB is the default thread stack under musl. */
 static void small_thread_stack(void) { pthread_join(spawn(on_small_stack, 0, 128 << 10), NULL); }
 
-/* With 96 MiB of address space to spare, a 2 MiB problem is solved: no hang, no exit. */
+/* With 96 MiB of address space to spare, a 2 MiB problem is solved: no hang, no exit, and most of it is left. */
 static void address_space_limit(void) {
-    unsigned long pages;
-    FILE *statm = fopen("/proc/self/statm", "r");
-    CHECK(statm && fscanf(statm, "%lu", &pages) == 1, "test setup: cannot read the process size");
-    fclose(statm);
-    rlim_t limit = pages * page_size() + (96 << 20);
+    setenv("XBLAS_NUM_THREADS", "4", 1);
+    rlim_t limit = address_space_used() + (96 << 20);
     CHECK(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}) == 0, "test setup: setrlimit failed");
     step("RLIMIT_AS at the current size plus 96 MiB");
     threaded_work();
+    long left = (long)(limit - address_space_used()) >> 20;
+    CHECK(left >= 64, "the library left the program only %ld MiB", left);
 }
 
 /* The control bits of the floating-point units, without the sticky flags. */

@@ -177,6 +177,15 @@ static void loading_starts_nothing(void) {
     CHECK(workers() == 2, "%d workers, for 3 threads", workers());
 }
 
+/* glibc reserves 64 MiB for each thread that calls malloc, which counts against `ulimit -v`. */
+static void workers_reserve_no_heap(void) {
+    xblas_set_backend("cpu"), xblas_set_num_threads(4);
+    size_t before = address_space_used();
+    FOR(round, 3) run_solve(LU, 1200, 0), run_solve(CHOLESKY, 1200, 0);
+    size_t mebibytes = (address_space_used() - before) >> 20;
+    CHECK(mebibytes < 64, "three workers took %zu MiB of address space", mebibytes);
+}
+
 static jmp_buf escape;
 
 /* As R's handler does. */
@@ -207,6 +216,7 @@ int main(int argc, char **argv) {
         CASE(traps_fire_on_the_caller_and_only_with_cause),
         CASE(idle_pool_sleeps),
         CASE(loading_starts_nothing),
+        CASE(workers_reserve_no_heap),
         CASE(handler_may_never_return),
     };
     return run_cases(list, COUNT(list), argc, argv);

@@ -17,6 +17,7 @@ shows '^backend=openblas ' 0 XBLAS_BACKEND=OPENBLAS
 shows 'use one of auto, reference, cpu, openblas, cuda, cublas, clblast' 1 XBLAS_BACKEND=gpu
 shows 'cublas back end cannot start: .+' 1 XBLAS_BACKEND=cublas XBLAS_DEVICE=99
 shows '^backend=cpu ' 1 XBLAS_BACKEND=clblast XBLAS_DEVICE=99
+expect 0 'clblast back end cannot start: .*ulimit -v' env XBLAS_BACKEND=clblast prlimit --as=$((400 << 20)) "$probe"
 shows 'isa=generic' 0 XBLAS_ISA=GENERIC
 shows 'use one of generic, neon, avx2, avx512' 1 XBLAS_ISA=sse
 shows 'threads=3 ' 0 XBLAS_NUM_THREADS=3 OPENBLAS_NUM_THREADS=4 OMP_NUM_THREADS=5

@@ -2,6 +2,7 @@
 
 #include "backends/offload/device_memory.h"
 #include "backends/offload/plugin.h"
+#include "runtime/address_space.h"
 #include "runtime/message.h"
 #include "runtime/signals.h"
 #include "runtime/thread.h"
@@ -14,6 +15,9 @@
 
 enum { NVIDIA_STATION, OPENCL_STATION, STATIONS };
 enum { OFFLOADERS = BACKEND_COUNT - CUDA, DEVICE_STACK_BYTES = 16 * MIB, FORK_PATIENCE_SECONDS = 20 };
+
+/* With less, a driver fails halfway through loading, and what it has taken by then is lost to the program. */
+enum { DRIVER_ADDRESS_SPACE = 512 * MIB };
 
 DECLARE_SLOT_TABLES(offload_slots);
 
@@ -197,6 +201,8 @@ const char *start_offloader(offloader *owner) {
         lock(owner->station);
         if (owner->base && owner->base->state != READY)
             close_because(owner, owner->base->problem);
+        if (owner->state == STARTING && spare_address_space() < DRIVER_ADDRESS_SPACE)
+            close_because(owner, "the limit on address space (ulimit -v) leaves too little for it");
         if (!owner->base && owner->state == STARTING && !start_thread(serve, owner->station, DEVICE_STACK_BYTES))
             close_because(owner, "no thread could be started for it");
         if (owner->state == STARTING)
