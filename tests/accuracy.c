@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
     check_skinny_level2();
     sweep(lapack_routines, 48, budget / 2, compare);
     if (strcmp(argv[1], "cpu") == 0)
-        visit_large_cholesky(compare);
+        visit_large_problems(compare);
     testing("the host library");
     check((xblas_set_host_library(NULL) == XBLAS_TOO_LATE) == (strcmp(argv[1], "openblas") == 0),
           "it should have been opened for the openblas back end, and for no other");

@@ -55,7 +55,7 @@ int main(void) {
     use_backend("cpu");
     sweep(blas_routines, 16, 1e8, compare_runs);
     sweep(lapack_routines, 16, 1e8, compare_runs);
-    visit_large_cholesky(compare_runs);
+    visit_large_problems(compare_runs);
     check_directed_rounding();
     return summary();
 }

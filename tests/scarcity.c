@@ -63,7 +63,7 @@ int main(int argc, char **argv) {
     find_symbol(ORACLE, "dgemm_");
     sweep(blas_routines, 12, 1e7, compare_on_new_thread);
     sweep(lapack_routines, 40, 1e7, compare_on_new_thread);
-    visit_large_cholesky(compare_on_new_thread);
+    visit_large_problems(compare_on_new_thread);
     testing("the test itself");
     check(refused_memory > 30, "memory was refused only %ld times", (long)refused_memory);
     check(refused_threads > 0, "no thread was refused");

@@ -35,16 +35,32 @@ void sweep(const routine *table, int count, double budget, void (*visit)(problem
     }
 }
 
-void visit_large_cholesky(void (*visit)(problem)) {
-    for (const char *precision = wanted_precisions(); *precision && effort() >= 0.1; precision++) {
-        for (int i = 0; i < 2; i++) {
-            problem call = draw_problem(find_routine("potrf"), *precision, (uint64_t)i, 1e4);
-            call.uplo = "LU"[i], call.n = i == is_complex(*precision) ? 769 : 803; /* a last tile of one row, or more */
-            call.routine->shape(&call);
-            if (is_wanted(&call))
-                visit(call);
-        }
+static void visit_if_wanted(problem call, void (*visit)(problem)) {
+    call.routine->shape(&call);
+    if (is_wanted(&call))
+        visit(call);
+}
+
+static void visit_tiled_cholesky(char precision, void (*visit)(problem)) {
+    for (int i = 0; i < 2; i++) {
+        problem call = draw_problem(find_routine("potrf"), precision, (uint64_t)i, 1e4);
+        call.uplo = "LU"[i], call.n = i == is_complex(precision) ? 769 : 803; /* a last tile of one row, or more */
+        visit_if_wanted(call, visit);
     }
+}
+
+static void visit_folded_gemv(char precision, void (*visit)(problem)) {
+    static const long shapes[][2] = {{701, 650}, {61, 4003}, {4003, 61}};
+    for (int i = 0; i < 6; i++) {
+        problem call = draw_problem(find_routine("gemv"), precision, (uint64_t)i, 1e4);
+        call.m = shapes[i / 2][0], call.n = shapes[i / 2][1], call.trans = "NC"[i % 2], call.alpha = 0.7;
+        visit_if_wanted(call, visit);
+    }
+}
+
+void visit_large_problems(void (*visit)(problem)) {
+    for (const char *precision = wanted_precisions(); *precision && effort() >= 0.1; precision++)
+        visit_tiled_cholesky(*precision, visit), visit_folded_gemv(*precision, visit);
 }
 
 static bool must_take(const problem *call, const char *backend) {

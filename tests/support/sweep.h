@@ -10,8 +10,9 @@ double effort(void);
  * precisions, and XBLAS_TEST_ONLY, such as "zgemm", the routines whose name starts so. */
 void sweep(const routine *table, int count, double budget, void (*visit)(problem));
 
-/* Calls `visit` on both triangles of a potrf that `cpu` cuts into tiles. No sweep's budget reaches that order. */
-void visit_large_cholesky(void (*visit)(problem));
+/* Calls `visit` on sizes that a sweep seldom or never draws: a potrf that `cpu` cuts into tiles, and a gemv whose
+ * partial sums it folds. */
+void visit_large_problems(void (*visit)(problem));
 
 /* Runs compare_with_oracle, and checks from the call counts that the forced back end did the work if it has to. */
 void compare_on_forced_backend(problem call, void (*alter)(problem *));

@@ -11,6 +11,7 @@ enum {
     MAX_PIECES = 64,
     MAX_PRIVATE_SUMS = 16,
     LONG_RUN = 2 * KIB / sizeof(scalar), /* of a column: shorter runs defeat the hardware's prefetching */
+    MANY_TERMS = 512,                    /* in a sum, beside which passing it to another core costs little */
     CUT_MULTIPLE = 8,
     LONGEST_COPY = MIB / sizeof(scalar),
 };
@@ -43,6 +44,7 @@ typedef struct {
     index_t pieces;
     bool cuts_rows;
     scalar *private_sums; /* a y for each piece, where pieces would otherwise add to the same elements */
+    index_t run;          /* pieces that one task multiplies and folds */
 } level2_job;
 
 typedef struct {
@@ -62,6 +64,16 @@ static range outputs_of(const level2_job *job, block own) {
     return is_transposed(job->call.a) ? own.columns : own.rows;
 }
 
+static vector sums_of(const level2_job *job, index_t number) {
+    return (vector){job->private_sums + number * round_up(y_length(&job->call), CACHE_LINE), 1};
+}
+
+static void add_sums(vector from, vector to, range outputs) {
+    if (length(outputs) > 0)
+        kernels()->axpby(
+            &(update_call){length(outputs), tail_of(from, outputs.first), tail_of(to, outputs.first), 1, 1});
+}
+
 static void multiply_piece(void *context, index_t number, int worker) {
     (void)worker;
     const level2_job *job = context;
@@ -69,10 +81,35 @@ static void multiply_piece(void *context, index_t number, int worker) {
     block own = block_of(job, number);
     if (job->private_sums) {
         range outputs = outputs_of(job, own);
-        call.y.data = job->private_sums + number * round_up(y_length(&call), CACHE_LINE);
+        call.y = sums_of(job, number);
         memset(call.y.data + outputs.first, 0, (size_t)max(0, length(outputs)) * sizeof(scalar));
     }
     kernels()->multiply_vector(&call, own.rows, own.columns);
+}
+
+/* Adds the sums of every `gap`th piece into the first. Pairwise, so that the bits do not depend on who folds which. */
+static void fold_sums(const level2_job *job, range pieces, index_t gap) {
+    for (; gap < length(pieces); gap *= 2)
+        for (index_t number = pieces.first; number < pieces.end; number += 2 * gap)
+            add_sums(sums_of(job, number + gap), sums_of(job, number), (range){0, y_length(&job->call)});
+}
+
+static void multiply_run(void *context, index_t task, int worker) {
+    const level2_job *job = context;
+    range pieces = piece_of(job->pieces, job->run, task);
+    for (index_t number = pieces.first; number < pieces.end; number++)
+        multiply_piece(context, number, worker);
+    fold_sums(job, pieces, 1);
+}
+
+/* Where every piece adds to all of y, a thread folds its own sums before the caller has to fetch them. */
+static void multiply_and_fold(level2_job *job, int width) {
+    index_t terms = x_length(&job->call) / job->pieces;
+    for (job->run = 1; job->pieces % (2 * job->run * width) == 0 && job->run * terms < MANY_TERMS;)
+        job->run *= 2;
+    parallel_for(width, job->pieces / job->run, multiply_run, job);
+    fold_sums(job, (range){0, job->pieces}, job->run);
+    add_sums(sums_of(job, 0), job->call.y, (range){0, y_length(&job->call)});
 }
 
 static NOINLINE void multiply_large(const level2_call *call) {
@@ -87,12 +124,13 @@ static NOINLINE void multiply_large(const level2_call *call) {
     index_t stride = round_up(height, CACHE_LINE);
     if (!cuts_y && job.pieces > 1 && !(job.private_sums = scratch_take(job.pieces * stride * SCALAR_BYTES)))
         job.pieces = 1;
-    parallel_for(width_for(streaming_nanoseconds(stored_count(call))), job.pieces, multiply_piece, &job);
-    for (index_t number = 0; job.private_sums && number < job.pieces; number++) {
-        range outputs = outputs_of(&job, block_of(&job, number));
-        vector sums = {job.private_sums + number * stride + outputs.first, 1};
-        if (length(outputs) > 0)
-            kernels()->axpby(&(update_call){length(outputs), sums, tail_of(call->y, outputs.first), 1, 1});
+    int width = width_for(streaming_nanoseconds(stored_count(call)));
+    if (job.private_sums && call->storage == FULL && call->a.kind == GENERAL) {
+        multiply_and_fold(&job, width);
+    } else {
+        parallel_for(width, job.pieces, multiply_piece, &job);
+        for (index_t number = 0; job.private_sums && number < job.pieces; number++)
+            add_sums(sums_of(&job, number), call->y, outputs_of(&job, block_of(&job, number)));
     }
     scratch_release(job.private_sums);
 }
