@@ -66,13 +66,17 @@ static void finish_on_cpu(const pipeline *plan, method how, const system_call *c
 
 static NOINLINE outcome run_at_once(offloader *owner, method how, const system_call *call, bool *is_too_large) {
     index_t rank = min(call->m, call->n), pivot_count = how.factor == OP_GETRF ? rank : 0;
-    scalar *diagonal = scratch_take(rank * (SCALAR_BYTES + 8) + 8);
+    scalar *diagonal;
+    int64_t *pivots;
+    layout_cursor memory = {0};
+    do
+        diagonal = CARVE(&memory, scalar, rank), pivots = CARVE(&memory, int64_t, rank);
+    while (needs_placing(&memory));
     *is_too_large = call->m > TALLEST_COLUMN;
-    if (!diagonal || *is_too_large || !take_turn(owner, PRECISION)) {
-        scratch_release(diagonal);
+    if (!memory.base || *is_too_large || !take_turn(owner, PRECISION)) {
+        scratch_release(memory.base);
         return DECLINED;
     }
-    int64_t *pivots = (int64_t *)(diagonal + round_up(rank, 2));
     for (index_t i = 0; i < pivot_count && !how.factors; i++)
         pivots[i] = get_index(call->pivots, i);
 
@@ -101,7 +105,7 @@ static NOINLINE outcome run_at_once(offloader *owner, method how, const system_c
             set_index(call->pivots, i, pivots[i]);
         finish_on_cpu(&plan, how, call);
     }
-    scratch_release(diagonal);
+    scratch_release(memory.base);
     return wrote_nothing(&plan) ? DECLINED : DONE;
 }
 
