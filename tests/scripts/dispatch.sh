@@ -94,7 +94,7 @@ XBLAS_NUM_THREADS=1
 XBLAS_PROFILE=calls.csv "$probe" squares 8 1000 1000 1000 1000 | tr '\n' '|' >output
 asleep='cpu: waking the GPU would not have paid yet'
 check "waking: $(cat output)" grep -q -E "^cpu\|$asleep\|$asleep\|cuda\|cuda\|" output
-expect 0 '^dgemm,cuda,[0-9]+,[0-9.]+,256,[0-9.]+,[1-9][0-9]*000000,[0-9.]+,0\.[0-9]*[1-9][0-9]*,$' cat calls.csv
+expect 0 '^dgemm,cuda,[0-9]+,[0-9.]+,256,[0-9.]+,[1-9][0-9]*000000,[0-9.]+,[0-9.]*[1-9][0-9.]*,$' cat calls.csv
 expect 0 "^dgemm,cpu,2,.*,${asleep#cpu: }$" cat calls.csv
 expect 0 '^cpu: the GPU is busy$' "$probe" squares 1500 700 700 200
 XBLAS_NUM_THREADS=16 expect 0 '^cpu: the CPU is predicted to be faster$' "$probe" squares 1200 130

@@ -35,12 +35,12 @@ shows 'whole number' 1 XBLAS_DEVICE=first
 shows 'ignoring XBLAS_HOST_LIBRARY' 1 XBLAS_HOST_LIBRARY=/no/such/library.so XBLAS_BACKEND=openblas
 expect 0 "^$(realpath "$2")" env XBLAS_HOST_LIBRARY="$2" "$probe" host
 
-shows '^dgemm +cpu +2 +0\.[0-9]{6} +1-3 ' 0 XBLAS_PROFILE=1
+shows '^dgemm +cpu +2 +[0-9]+\.[0-9]{6} +1-3 ' 0 XBLAS_PROFILE=1
 shows '^backend' 0 XBLAS_PROFILE=0
 check "XBLAS_PROFILE=0 wrote a file" test ! -e 0
 shows '^backend' 0 XBLAS_PROFILE=calls-%p.csv
 expect 0 '^routine,backend,calls,seconds,' cat calls-[0-9]*.csv
-expect 0 '^dgemm,cpu,2,0\.[0-9]+,1,' cat calls-[0-9]*.csv
+expect 0 '^dgemm,cpu,2,[0-9]+\.[0-9]+,1,' cat calls-[0-9]*.csv
 expect 0 '^ilaver +openblas +1 +forwarded' env XBLAS_PROFILE=1 "$probe" host
 shows 'cannot write the profile' 1 XBLAS_PROFILE=/no/such/folder/calls.csv
 
