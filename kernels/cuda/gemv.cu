@@ -50,12 +50,16 @@ template <class T> DEVICE T load_once(const T *from) {
     return value;
 }
 
-template <class T, bool IS_ALIGNED, bool SPARES_CACHE> DEVICE Pack<T> load_own(const T *start, int lane, int lanes) {
+/* Past `length`, which if aligned is in whole packs, the last elements are loaded again. */
+template <class T, bool IS_ALIGNED, bool SPARES_CACHE>
+DEVICE Pack<T> load_own(const T *start, int length, int lane, int lanes) {
     auto load = [](auto *from) { return SPARES_CACHE ? load_once(from) : *from; };
-    Pack<T> pack = IS_ALIGNED ? load(reinterpret_cast<const Pack<T> *>(start) + lane) : Pack<T>{};
+    Pack<T> pack = {};
+    if (IS_ALIGNED)
+        pack = load(reinterpret_cast<const Pack<T> *>(start) + min(lane, length / Pack<T>::SIZE - 1));
 #pragma unroll
     for (int p = 0; p < Pack<T>::SIZE && !IS_ALIGNED; p++)
-        pack.item[p] = load(start + place_of<T, false>(lane, lanes, p));
+        pack.item[p] = load(start + min(place_of<T, false>(lane, lanes, p), length - 1));
     return pack;
 }
 
@@ -96,23 +100,43 @@ template <class T> DEVICE void join_slices(const Job &job, int64_t top, int heig
     }
 }
 
+/* Adds this thread's columns from `l` on, COUNT at a time, and returns the first that is left. The compiler's own
+ * unrolling would wait for each load before it starts the next. */
+template <class T, bool IS_ALIGNED, int COUNT>
+DEVICE int64_t add_clear_columns(const Job &job, T (&sums)[Pack<T>::SIZE], int64_t top, int rows, int64_t l,
+                                 int64_t end) {
+#pragma unroll 1
+    for (; l + (COUNT - 1) * blockDim.y < end; l += COUNT * blockDim.y) {
+        Pack<T> packs[COUNT];
+        T xs[COUNT];
+#pragma unroll
+        for (int c = 0; c < COUNT; c++) {
+            const int64_t column = l + c * blockDim.y;
+            packs[c] = load_own<T, IS_ALIGNED, false>(at<T>(job.call.a, top, column), rows, threadIdx.x, blockDim.x);
+            xs[c] = x_at<T>(job, column);
+        }
+#pragma unroll
+        for (int c = 0; c < COUNT; c++)
+#pragma unroll
+            for (int p = 0; p < Pack<T>::SIZE; p++)
+                sums[p] = add_product(sums[p], conjugate_if(job.call.a.is_conjugated, packs[c].item[p]), xs[c]);
+    }
+    return l;
+}
+
 /* Threads stand along the rows in x, and share out the columns in y. */
 template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS) add_columns(Job job) {
     constexpr int SIZE = Pack<T>::SIZE;
     __shared__ T shared[THREADS * SIZE];
     const int height = blockDim.x * SIZE;
-    const int64_t top = int64_t(gridDim.x - 1 - blockIdx.x) * height; /* a ragged block is slow, so goes first */
-    const Span span = depths_for(job, top, height),
-               clear = job.call.a.row_step == 1 ? clear_part(job, span, top, height, 1) : Span{span.end, span.end};
+    const int64_t top = int64_t(blockIdx.x) * height;
+    const int rows = int(least(height, job.call.m - top));
+    const Span span = depths_for(job, top, rows),
+               clear = job.call.a.row_step == 1 ? clear_part(job, span, top, rows, 1) : Span{span.end, span.end};
     T sums[SIZE] = {};
-#pragma unroll COLUMNS_AT_ONCE
-    for (int64_t l = clear.first + threadIdx.y; l < clear.end; l += blockDim.y) {
-        Pack<T> pack = load_own<T, IS_ALIGNED, false>(at<T>(job.call.a, top, l), threadIdx.x, blockDim.x);
-        T x = x_at<T>(job, l);
-#pragma unroll
-        for (int p = 0; p < SIZE; p++)
-            sums[p] = add_product(sums[p], conjugate_if(job.call.a.is_conjugated, pack.item[p]), x);
-    }
+    const int64_t next =
+        add_clear_columns<T, IS_ALIGNED, COLUMNS_AT_ONCE>(job, sums, top, rows, clear.first + threadIdx.y, clear.end);
+    add_clear_columns<T, IS_ALIGNED, 1>(job, sums, top, rows, next, clear.end);
     for (int side = 0; side < 2; side++) {
         const Span rest = side == 0 ? Span{span.first, clear.first} : Span{clear.end, span.end};
 #pragma unroll 4
@@ -150,7 +174,7 @@ template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS, 3
         Pack<T> packs[ROWS];
 #pragma unroll
         for (int r = 0; r < ROWS; r++)
-            packs[r] = load_own<T, IS_ALIGNED, true>(at<T>(job.call.a, top + r, l), lane % WARP, WARP);
+            packs[r] = load_own<T, IS_ALIGNED, true>(at<T>(job.call.a, top + r, l), WARP * SIZE, lane % WARP, WARP);
 #pragma unroll
         for (int p = 0; p < SIZE; p++) {
             T x = x_at<T>(job, l + place_of<T, IS_ALIGNED>(lane % WARP, WARP, p));
@@ -201,7 +225,7 @@ template <class T> void launch(const gpu_product &call, bool skips_zeros, bool s
     int64_t slice_depth = most(1, divide_up(call.k, most(1, slices) * grain)) * grain;
     slices = most(1, divide_up(call.k, slice_depth));
     Job job = {call, slice_depth, slices > 1 ? site.workspace : nullptr, site.arrivals, skips_zeros, skips_diagonal};
-    bool is_aligned = outer % SIZE == 0 && is_pack_aligned(a.data);
+    bool is_aligned = outer % SIZE == 0 && is_pack_aligned(a.data) && (runs_along_rows || call.m % SIZE == 0);
     auto kernel = runs_along_rows ? is_aligned ? dot_rows<T, true> : dot_rows<T, false>
                   : is_aligned ? add_columns<T, true>
                                   : add_columns<T, false>;
