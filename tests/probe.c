@@ -7,6 +7,7 @@
 
 void dgemm_(const char *, const char *, int *, int *, int *, double *, double *, int *, double *, int *, double *,
             double *, int *);
+void dgesv_(int *, int *, double *, int *, int *, double *, int *, int *);
 void dlarft_lvl2_(const char *, const char *, int *, int *, double *, int *, double *, double *, int *, size_t, size_t);
 void ilaver_(int *, int *, int *);
 
@@ -35,6 +36,18 @@ static void multiply_squares(char **orders) {
     }
 }
 
+/* With every NVIDIA back end awake. */
+static void solve_system(const char *order, const char *right_hand_sides) {
+    int n = (int)strtol(order, NULL, 10), sides = (int)strtol(right_hand_sides, NULL, 10);
+    double *a = calloc((size_t)n * (size_t)(n + sides), sizeof *a);
+    int *pivots = calloc((size_t)n, sizeof *pivots);
+    xblas_backend_problem("cublas");
+    cblas_dcopy(n, &(double){1}, 0, a, n + 1);
+    dgesv_(&n, &sides, a, &n, pivots, a + (size_t)n * (size_t)n, &n, &(int){0});
+    print_placement();
+    free(a), free(pivots);
+}
+
 int main(int argc, char **argv) {
     const char *task = argc > 1 ? argv[1] : "";
     double a[] = {1, 2, 3, 4}, c[4];
@@ -51,6 +64,8 @@ int main(int argc, char **argv) {
         free(text);
     } else if (strcmp(task, "squares") == 0) {
         multiply_squares(argv + 2);
+    } else if (strcmp(task, "system") == 0) {
+        solve_system(argv[2], argv[3]);
     } else if (strcmp(task, "host") == 0) {
         ilaver_(&zero, &one, &two);
         print_lapack_files();

@@ -82,14 +82,15 @@ machine machine_as_it_is(void) {
     return here;
 }
 
-static reason explain(precision p, operation op, demand need) {
+/* Why the call would stay on the CPU even if every device were awake and idle, if it would. */
+static reason lasting_objection(precision p, operation op, demand need) {
     machine here = machine_as_it_is();
     bool has_device = false;
     for (device_speed *device = here.devices; device < here.devices + BACKEND_COUNT; device++) {
         has_device |= device->flops[0] > 0 || device->flops[1] > 0;
         device->waiting_seconds = device->slowdown = 0;
     }
-    return !has_device ? GPU_UNUSABLE : fastest_backend(&here, p, op, need).where != CPU ? GPU_BUSY : CPU_IS_FASTER;
+    return !has_device ? GPU_UNUSABLE : fastest_backend(&here, p, op, need).where == CPU ? CPU_IS_FASTER : NO_REASON;
 }
 
 static bool reaches(_Atomic int64_t *total, double seconds, double wanted) {
@@ -163,14 +164,19 @@ backend_id try_fastest_device(precision p, operation op, const void *record, rea
     demand need = demand_of(p, op, record);
     if (!is_worth_a_survey(p, op, need))
         return *why_not = GPU_ASLEEP, CPU;
+    reason objection = lasting_objection(p, op, need); /* first, since the shortest calls end here */
+    if (objection != NO_REASON)
+        return *why_not = objection, CPU;
     machine here;
     bool would_gain = false;
     do
         here = machine_as_it_is(), would_gain = false;
     while (wakes_one(&here, p, op, need, &would_gain));
     prediction best = fastest_backend(&here, p, op, need);
-    if (best.where == CPU)
-        return *why_not = would_gain ? GPU_ASLEEP : explain(p, op, need), CPU;
+    if (best.where == CPU) {
+        objection = would_gain ? GPU_ASLEEP : lasting_objection(p, op, need); /* a device may have failed to wake */
+        return *why_not = objection != NO_REASON ? objection : GPU_BUSY, CPU;
+    }
     return run_on_device(&here, best, p, op, record) == DONE ? best.where : (*why_not = WAS_DECLINED, CPU);
 }
 

@@ -17,7 +17,7 @@ static demand of_system(operation op, const system_call *call) {
     bool factors = op != OP_GETRS && op != OP_POTRS;
     double factoring = op == OP_GETRI ? 4 * n * n * n / 3 : rank * rank * (fmax(m, n) - rank / 3) * share;
     return (demand){factors * factoring + 2 * n * n * sides, (1 + factors) * m * n * share + 2 * n * sides,
-                    factors ? rank : rank / 8};
+                    factors ? rank : rank / 8, op == OP_GETRI || (sides > 1 && call->a.stored == WHOLE) ? n : 0};
 }
 
 static demand of_svd(const svd_call *call) {
@@ -25,7 +25,7 @@ static demand of_svd(const svd_call *call) {
     double r = (double)rank, large = (double)max(call->m, call->n);
     double outputs = (double)(call->m * vector_count(call->job_u, call->m, rank) +
                               call->n * vector_count(call->job_vt, call->n, rank));
-    return (demand){2 * large * r * r + r * r * r + 3 * outputs * r, large * r + outputs, r};
+    return (demand){2 * large * r * r + r * r * r + 3 * outputs * r, large * r + outputs, .steps = r};
 }
 
 /* Every level-1 record starts with n. These never travel under `auto`, so only their arithmetic is counted. */
@@ -61,25 +61,27 @@ static demand in_scalars(operation op, const void *record) {
     if (op == OP_GEMM_BATCH) {
         const batch_call *batch = record;
         demand each = of_product(OP_GEMM, &batch->first);
-        return (demand){each.flops * (double)batch->count, each.bytes * (double)batch->count, (double)batch->count};
+        return (demand){each.flops * (double)batch->count, each.bytes * (double)batch->count,
+                        .steps = (double)batch->count};
     }
     if (op == OP_TRMM || op == OP_TRSM) {
         double order = (double)triangle_order(record), sides = (double)side_count(record);
-        return (demand){order * order * sides, order * order / 2 + 2 * order * sides, order};
+        return (demand){order * order * sides, order * order / 2 + 2 * order * sides, .steps = order};
     }
     if (op == OP_GEQRF || op == OP_ORGQR) {
         const qr_call *call = record;
         double m = (double)call->m, n = (double)call->n, k = (double)call->k;
-        return (demand){4 * m * n * k - 2 * (m + n) * k * k + 4 * k * k * k / 3, 3 * m * n, k};
+        return (demand){4 * m * n * k - 2 * (m + n) * k * k + 4 * k * k * k / 3, 3 * m * n, .steps = k};
     }
     const eigen_call *call = record;
     double n = (double)call->n, vectors = call->wants_vectors ? (double)length(call->chosen) : 0;
-    return (demand){4 * n * n * n / 3 + 3 * n * n * vectors, n * n / 2 + n * vectors, n};
+    return (demand){4 * n * n * n / 3 + 3 * n * n * vectors, n * n / 2 + n * vectors, .steps = n};
 }
 
 demand JOIN(demand_of_, PREFIX)(operation op, const void *record) {
     demand need = in_scalars(op, record);
-    return (demand){need.flops * PARTS * PARTS, need.bytes * SCALAR_BYTES, need.steps * (IS_COMPLEX ? 1.5 : 1)};
+    return (demand){need.flops * PARTS * PARTS, need.bytes * SCALAR_BYTES, need.steps * (IS_COMPLEX ? 1.5 : 1),
+                    need.exchanges};
 }
 
 demand JOIN(square_demand_, PREFIX)(operation op, index_t n) {

@@ -6,6 +6,7 @@
 typedef struct {
     double flops, bytes; /* real operations, and the traffic if the operands have to travel */
     double steps;        /* columns that a factorization must take one after the other */
+    double exchanges;    /* of rows, in a solve with more than one right-hand side */
 } demand;
 
 typedef demand demand_function(operation op, const void *record);

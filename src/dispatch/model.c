@@ -43,6 +43,7 @@ static const struct {
     double link_share, usual_link_bytes, link_bytes_per_thread, round_trip_seconds;
     double filling_seconds, filling_bytes; /* what the first and last chunks of a large transfer cannot overlap */
     double single_serial_share;
+    double vendor_exchange_seconds; /* cuSOLVER exchanges rows one after the other, and we all at once */
     double svd_start_seconds;
     double single_svd_steps;              /* in single precision the polar method often gives way to QR iteration */
     double waking_seconds[BACKEND_COUNT]; /* of `cublas`, once `cuda` is awake */
@@ -59,6 +60,7 @@ static const struct {
     .filling_seconds = 400e-6,
     .filling_bytes = 6e6,
     .single_serial_share = 0.65,
+    .vendor_exchange_seconds = 1.1e-6,
     .svd_start_seconds = 1.3e-3,
     .single_svd_steps = 4,
     .waking_seconds = {[CUDA] = 0.5, [CUBLAS] = 0.2, [CLBLAST] = 2},
@@ -126,7 +128,8 @@ static double reckon(const machine *here, int threads, backend_id where, bool is
     double steps = need.steps * (is_svd && !is_double ? model.single_svd_steps : 1);
     return (is_svd ? model.svd_start_seconds : model.round_trip_seconds) + copying +
            need.flops / (product_flops(here, where, is_double) * behaviour[op].device_share) +
-           1e-6 * steps * behaviour[op].step_microseconds[where != CUDA];
+           1e-6 * steps * behaviour[op].step_microseconds[where != CUDA] +
+           (where == CUBLAS ? need.exchanges * model.vendor_exchange_seconds : 0);
 }
 
 static const timing_curve *curve_for(const machine *here, backend_id where, bool is_double, operation op) {
@@ -177,7 +180,7 @@ double predict_seconds(const machine *here, backend_id where, precision p, opera
 prediction fastest_backend(const machine *here, precision p, operation op, demand need) {
     double on_cpu = predict_seconds(here, CPU, p, op, need);
     prediction best = {CPU, on_cpu};
-    for (backend_id device = CUDA; device < BACKEND_COUNT; device++) {
+    for (backend_id device = CUDA; device < BACKEND_COUNT && on_cpu > model.round_trip_seconds; device++) {
         double seconds = predict_seconds(here, device, p, op, need);
         bool is_double = p == DOUBLE || p == DOUBLE_COMPLEX;
         double margin = curve_for(here, timed_backend(here, device, is_double, op), is_double, op)
