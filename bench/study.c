@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    MOST_ROUNDS = 16,
+    MOST_ROUNDS = 41,
     SURE_ROUNDS = 3,
     COPIES_NEEDED = 4 /* the shared operands, a contender's with their originals, and the judge's */
 };

@@ -180,7 +180,7 @@ static bool pose_from_file(study *plan, const wishes *wanted, const char *path) 
 static bool plan_study(study *plan, const wishes *wanted) {
     static problem problems[WORKLOAD_COUNT * (MOST_SIZES + MOST_FILES) + CONDITION_COUNT];
     bool is_quick = wanted->is_quick;
-    plan->problems = problems, plan->rounds = is_quick ? 2 : 11, plan->sampling_seconds = 0.01;
+    plan->problems = problems, plan->rounds = is_quick ? 2 : 41, plan->sampling_seconds = is_quick ? 0.01 : 0.003;
     plan->call_seconds = wanted->call_seconds > 0 ? wanted->call_seconds : is_quick ? 0.4 : 2;
     plan->patience_seconds = (is_quick ? 6 : 30) + 8 * plan->call_seconds;
     plan->contender_seconds = is_quick && wanted->call_seconds == 0 ? 12 : INFINITY;
