@@ -167,6 +167,9 @@ foreach(name vector_addition inversion conjugate_gradients)
   xblas_test(example_${name} "" ${name})
   edge_test(example_${name}_cuda gpu cuda ${name})
 endforeach()
+# Room enough to load the driver, which may then fail to reserve its address space.
+xblas_test(tight_address_space_cuda gpu ${scripts}/on_backend.sh $<TARGET_FILE:probe> cuda
+  prlimit --as=4000000000 $<TARGET_FILE:inversion>)
 
 xblas_test(dispatch "" ${scripts}/dispatch.sh $<TARGET_FILE:probe_fake> ${CMAKE_CURRENT_SOURCE_DIR}/data/tuning-1.txt)
 xblas_test(run "" ${scripts}/run.sh $<TARGET_FILE:xblas_cli> $<TARGET_FILE:probe> $<TARGET_FILE_DIR:fake_driver>)

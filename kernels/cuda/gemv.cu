@@ -125,7 +125,7 @@ DEVICE int64_t add_clear_columns(const Job &job, T (&sums)[Pack<T>::SIZE], int64
 }
 
 /* Threads stand along the rows in x, and share out the columns in y. */
-template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS) add_columns(Job job) {
+template <class T, bool IS_ALIGNED> __global__ void __launch_bounds__(THREADS, 3) add_columns(Job job) {
     constexpr int SIZE = Pack<T>::SIZE;
     __shared__ T shared[THREADS * SIZE];
     const int height = blockDim.x * SIZE;
