@@ -1,5 +1,8 @@
 #include "lapack/panels.h"
 
+#include "lapack/progress.h"
+#include "runtime/pool.h"
+
 /* The graph's grid has a row of column blocks, and a row of buffers. */
 enum { BLOCKS, BUFFERS, GRID_ROWS };
 
@@ -39,4 +42,42 @@ void factor_band_by_panels(const executor *on, const panel_schedule *schedule, i
         panel = next;
     }
     close_graph(&graph);
+}
+
+typedef struct {
+    stage_progress factored; /* counts panels */
+    const panel_schedule *schedule;
+    index_t reach;
+    _Atomic index_t next_block;
+} pipeline;
+
+static void finish_block(pipeline *line, range block) {
+    const panel_schedule *schedule = line->schedule;
+    index_t width = schedule->panel_width;
+    for (index_t step = max(0, block.first - line->reach) / width; step * width < min(block.end, schedule->rank);
+         step++) {
+        range panel = piece_of(schedule->rank, width, step);
+        if (panel.first < block.first) {
+            wait_until_past(&line->factored, step);
+        } else {
+            schedule->factor(schedule->context, &(task){.step = step, .rows = panel, .columns = panel});
+            advance_to(&line->factored, step + 1);
+        }
+        range columns = intersect(block, (range){panel.end, panel.end + line->reach});
+        if (length(columns) > 0)
+            schedule->update(schedule->context, &(task){.step = step, .rows = panel, .columns = columns});
+    }
+}
+
+static void finish_blocks(void *context, index_t chunk, int worker) {
+    (void)chunk, (void)worker;
+    pipeline *line = context;
+    index_t n = line->schedule->n, width = line->schedule->task_width;
+    for (index_t block; (block = line->next_block++) * width < n;)
+        finish_block(line, piece_of(n, width, block));
+}
+
+void factor_band_in_pipeline(const panel_schedule *schedule, index_t reach) {
+    parallel_for(schedule->threads, schedule->threads, finish_blocks,
+                 &(pipeline){.schedule = schedule, .reach = reach});
 }

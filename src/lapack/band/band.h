@@ -3,6 +3,7 @@
 
 #include "backends/cpu/band.h"
 #include "core/arrays.h"
+#include "lapack/panels.h"
 
 DECLARE_OPERATION(gbtrf);
 DECLARE_OPERATION(gbtrs);
@@ -39,6 +40,17 @@ INLINE index_t stored_above(const band_call *call) {
 /* Each returns info. Cholesky's band is a lower one, which may be transposed. */
 index_t band_lu(const executor *on, const band *b) PER_PRECISION(band_lu);
 index_t band_cholesky(const executor *on, const band *b) PER_PRECISION(band_cholesky);
+
+/* A panel has `width` columns. It changes the next `reach`, in `height` rows below its own. */
+typedef struct {
+    index_t width, height, reach;
+} band_panels;
+
+/* Each panel keeps what its updates need in buffer number `step` modulo this. */
+index_t buffers_for(band_panels panels) PER_PRECISION(buffers_for);
+
+/* Chooses the schedule's widths and threads, and runs it. */
+void run_band_panels(const executor *on, band_panels panels, panel_schedule schedule) PER_PRECISION(run_band_panels);
 
 /* B = inv(T) B for a triangular factor. */
 void band_solve(const executor *on, const band *t, index_t nrhs, matrix b) PER_PRECISION(band_solve);

@@ -3,17 +3,13 @@
  * has zeros below it. A wider one goes panel by panel, with look-ahead. */
 #include "lapack/cholesky/cholesky.h"
 #include "lapack/band/band.h"
-#include "lapack/panels.h"
-#include "runtime/pool.h"
 
 #include <string.h>
 
 enum {
     WINDOW_FROM = 8, /* diagonals below the main one */
-    PANELS_FROM = IS_COMPLEX ? 128 : 208,
+    PANELS_FROM = IS_COMPLEX ? 128 : 176,
     LEAST_ADVANCE = 48, /* columns that the window takes in at a time */
-    TASK_COLUMNS = 48,
-    THREAD_NANOSECONDS = 10000, /* of each panel's update, for a thread to pay */
 };
 
 /* By the diagonals below the main one. */
@@ -52,9 +48,21 @@ typedef struct {
     const kernel_set *set;
     _Atomic index_t failed_step; /* its tasks and those of later steps do nothing */
     index_t info;
-    matrix dense[PANEL_BUFFERS];
-    scalar *packed[PANEL_BUFFERS];
+    band_panels panels;
+    index_t buffers, ld;
+    scalar *copies; /* of each panel: dense, and then packed */
 } cholesky_job;
+
+static index_t copy_scalars(const cholesky_job *job) {
+    return job->ld * job->panels.width +
+           round_up(packed_room(job->panels.height, job->panels.width), CACHE_LINE / SCALAR_BYTES);
+}
+
+static matrix dense_copy(const cholesky_job *job, index_t step) {
+    return general(job->copies + step % job->buffers * copy_scalars(job), job->ld);
+}
+
+static scalar *packed_copy(const cholesky_job *job, index_t step) { return at(dense_copy(job, step), 0, job->panels.width); }
 
 static void factor_task(void *context, const task *self) {
     cholesky_job *job = context;
@@ -64,7 +72,7 @@ static void factor_task(void *context, const task *self) {
     range panel = self->columns;
     index_t width = length(panel), info = 0;
     band stored = band_block(b, (range){panel.first, min(b->n, panel.end + b->below)}, panel);
-    matrix dense = job->dense[self->step % PANEL_BUFFERS], l21 = block_at(dense, width, 0);
+    matrix dense = dense_copy(job, self->step), l21 = block_at(dense, width, 0);
     expand_band(&stored, dense);
     run_step(job->on, OP(potrf), &(system_call){width, width, .a = shaped(GENERAL, LOWER, dense), .info = &info});
     if (info > 0) {
@@ -73,7 +81,7 @@ static void factor_task(void *context, const task *self) {
         /* L21 = A21 inv(L11^H) */
         trsm(job->on, RIGHT, stored.m - width, width, 1, adjoint(shaped(TRIANGULAR, LOWER, dense)), l21);
         l21 = is_transposed(b->a) ? applying(CONJUGATED, l21) : l21;
-        job->set->pack_panels(stored.m - width, width, &l21, job->packed[self->step % PANEL_BUFFERS]);
+        job->set->pack_panels(stored.m - width, width, &l21, packed_copy(job, self->step));
     }
     write_band(dense, &stored);
 }
@@ -89,7 +97,7 @@ static void update_task(void *context, const task *self) {
     range own = {self->columns.first - corner, self->columns.end - corner},
           rest = {own.first, min(b->n - corner, b->below)};
     range rows = is_upper ? own : rest, columns = is_upper ? rest : own;
-    matrix dense = job->dense[self->step % PANEL_BUFFERS];
+    matrix dense = dense_copy(job, self->step);
     index_t most_rows = round_up(tuning.level2_bytes / SCALAR_BYTES / 3 / depth, tile);
     for (index_t i = rows.first, end; i < rows.end; i = end) {
         index_t skipped = i % tile; /* a product starts at the top of a tile, or else stays within it */
@@ -98,7 +106,7 @@ static void update_task(void *context, const task *self) {
             &(block_product){.m = end - i,
                              .n = length(columns),
                              .k = depth,
-                             .a = job->packed[self->step % PANEL_BUFFERS] + (i - skipped) * depth + skipped,
+                             .a = packed_copy(job, self->step) + (i - skipped) * depth + skipped,
                              .b = at(dense, depth + columns.first, 0),
                              .c = b->a.data + corner + i + (corner + columns.first) * b->a.ld,
                              .a_step = tile,
@@ -117,24 +125,13 @@ static void update_task(void *context, const task *self) {
 }
 
 static bool factor_in_panels(const executor *on, const band *b, index_t *info) {
-    index_t n = b->n, reach = min(b->below, n - 1), width = size_for(panel_widths, reach),
-            ld = padded_ld(reach + width);
-    cholesky_job job = {on, b, kernels(), .failed_step = n};
-    layout_cursor memory = {0};
-    do {
-        for (int i = 0; i < PANEL_BUFFERS; i++) {
-            job.dense[i] = general(CARVE(&memory, scalar, ld * width), ld);
-            job.packed[i] = CARVE(&memory, scalar, packed_room(reach, width));
-        }
-    } while (needs_placing(&memory));
-    if (!memory.base)
+    index_t n = b->n, reach = min(b->below, n - 1);
+    band_panels panels = {size_for(panel_widths, reach), reach, reach};
+    cholesky_job job = {on, b, kernels(), .failed_step = n, .panels = panels, buffers_for(panels), padded_ld(reach + panels.width)};
+    if (!(job.copies = scratch_take(job.buffers * copy_scalars(&job) * SCALAR_BYTES)))
         return false;
-    index_t step_time = arithmetic_nanoseconds(reach * reach * width / 2);
-    int threads = (int)clamp(step_time / THREAD_NANOSECONDS, 1, width_for(step_time * divide_up(n, width) / 2));
-    factor_band_by_panels(
-        on, &(panel_schedule){n, n, width, round_up(TASK_COLUMNS, width), threads, &job, factor_task, update_task},
-        reach);
-    scratch_release(memory.base);
+    run_band_panels(on, panels, (panel_schedule){n, n, .context = &job, factor_task, update_task});
+    scratch_release(job.copies);
     *info = job.info;
     return true;
 }

@@ -2,17 +2,12 @@
  * so is an ordinary product (Du Croz, Mayes and Radicati, 1990), and ends where the pivot rows do. */
 #include "lapack/lu/lu.h"
 #include "lapack/band/band.h"
-#include "lapack/panels.h"
-#include "runtime/pool.h"
 
-enum {
-    PANELS_FROM = 60, /* diagonals below the main one */
-    TASK_COLUMNS = 96,
-    THREAD_NANOSECONDS = 10000, /* of each panel's update, for a thread to pay */
-};
+/* Panels pay from so many diagonals below the main one, and from fewer if a step changes enough of the band. */
+enum { PANELS_FROM = 60, LONG_PANELS_FROM = 24, LEAST_STEP_ELEMENTS = 24 * KIB / sizeof(real) };
 
 /* By the diagonals below the main one. */
-static const size_step panel_widths[] = {{1200, 96}, {400, 48}, {120, 32}, {0, 16}};
+static const size_step panel_widths[] = {{1200, 96}, {400, 48}, {200, 32}, {80, 24}, {0, 12}};
 
 typedef struct {
     matrix l11;
@@ -28,27 +23,19 @@ typedef struct {
     const band *b;
     matrix dense; /* the panel that is being factored */
     index_t end, info;
-    factored_panel panels[PANEL_BUFFERS];
+    index_t buffers;
+    factored_panel *panels;
 } lu_job;
-
-/* The interchanges would fetch these from memory one cache line at a time. */
-static void prefetch_columns(const band *b, range columns) {
-    for (index_t j = columns.first; j < min(columns.end, b->n); j++)
-        for (index_t i = max(0, j - b->below - b->above); i <= min(j + b->below, b->m - 1);
-             i += CACHE_LINE / SCALAR_BYTES)
-            __builtin_prefetch(at(b->a, i, j), 1, 2);
-}
 
 static void factor_task(void *context, const task *self) {
     lu_job *job = context;
     const band *b = job->b;
-    factored_panel *result = &job->panels[self->step % PANEL_BUFFERS];
+    factored_panel *result = &job->panels[self->step % job->buffers];
     range panel = self->columns;
     index_t width = length(panel), info = 0;
     band stored = band_block(b, (range){panel.first, min(b->m, panel.end + b->below)}, panel);
     stored.above += b->below;
     expand_band(&stored, job->dense);
-    prefetch_columns(b, (range){panel.first + stored.above, panel.end + stored.above});
     run_step(job->on, OP(getrf),
              &(system_call){stored.m, width, .a = job->dense, .pivots = indices_from(b->pivots, panel.first),
                             .info = &info});
@@ -96,7 +83,7 @@ static void update_tip(const lu_job *job, const factored_panel *factors, range p
 static void update_task(void *context, const task *self) {
     const lu_job *job = context;
     const band *b = job->b;
-    const factored_panel *factors = &job->panels[self->step % PANEL_BUFFERS];
+    const factored_panel *factors = &job->panels[self->step % job->buffers];
     range panel = self->rows;
     index_t edge = panel.first + b->below + b->above; /* the last column that holds all of the panel's rows */
     clear_fill(b, intersect(self->columns, (range){edge, b->n}));
@@ -112,34 +99,32 @@ static void update_task(void *context, const task *self) {
 }
 
 static void *take_panels(lu_job *job, index_t height, index_t width) {
+    index_t square = width * width, room = 2 * square + round_up(packed_room(height, width), CACHE_LINE / SCALAR_BYTES);
+    scalar *copies;
     layout_cursor memory = {0};
     do {
         job->dense = general(CARVE(&memory, scalar, padded_ld(height + width) * width), padded_ld(height + width));
-        for (factored_panel *each = job->panels; each < job->panels + PANEL_BUFFERS; each++) {
-            each->l11 = shaped(UNIT_TRIANGULAR, LOWER, general(CARVE(&memory, scalar, width * width), width));
-            each->tip = general(CARVE(&memory, scalar, width * width), width);
-            each->packed = CARVE(&memory, scalar, packed_room(height, width));
-        }
+        job->panels = CARVE(&memory, factored_panel, job->buffers);
+        copies = CARVE(&memory, scalar, job->buffers * room);
     } while (needs_placing(&memory));
+    for (index_t i = 0; memory.base && i < job->buffers; i++, copies += room)
+        job->panels[i] = (factored_panel){shaped(UNIT_TRIANGULAR, LOWER, general(copies, width)),
+                                          general(copies + square, width), .packed = copies + 2 * square};
     return memory.base;
 }
 
 index_t band_lu(const executor *on, const band *b) {
-    index_t height = min(b->below, b->m - 1), width = size_for(panel_widths, height), reach = b->below + b->above;
-    lu_job job;
-    void *memory = height >= PANELS_FROM ? take_panels(&job, height, width) : NULL;
+    index_t height = min(b->below, b->m - 1), reach = b->below + b->above;
+    if (height < (height * min(b->n, reach) >= LEAST_STEP_ELEMENTS ? LONG_PANELS_FROM : PANELS_FROM))
+        return band_kernels()->factor_lu(b);
+    band_panels panels = {size_for(panel_widths, height), height, reach};
+    lu_job job = {on, b, .buffers = buffers_for(panels)};
+    void *memory = take_panels(&job, height, panels.width);
     if (!memory)
         return band_kernels()->factor_lu(b);
-    job.on = on, job.b = b, job.end = job.info = 0;
-    index_t rank = min(b->m, b->n), step_time = arithmetic_nanoseconds(height * min(b->n, reach) * width);
-    int threads = (int)clamp(step_time / THREAD_NANOSECONDS, 1, width_for(step_time * divide_up(rank, width) / 2));
     clear_fill(b, (range){b->above + 1, reach});
-    bool before = threads == 1 && work_alone(true);
-    index_t task_width = round_up(TASK_COLUMNS, width);
-    factor_band_by_panels(on, &(panel_schedule){b->n, rank, width, task_width, threads, &job, factor_task, update_task},
-                          reach);
-    if (threads == 1)
-        work_alone(before);
+    run_band_panels(on, panels,
+                    (panel_schedule){b->n, min(b->m, b->n), .context = &job, factor_task, update_task});
     scratch_release(memory);
     return job.info;
 }

@@ -1,1 +1,2 @@
-xblas_sources(NAMES names.c tridiagonal_names.c PER_PRECISION cholesky.c copies.c lu.c operations.c solve.c tridiagonal.c)
+xblas_sources(NAMES names.c tridiagonal_names.c PER_PRECISION cholesky.c copies.c lu.c operations.c schedule.c
+    solve.c tridiagonal.c)

@@ -2,18 +2,11 @@
  * takes a group of sweeps down the band together, each a step behind the last, and follows the thread with the group
  * before. Every entry meets the same steps in the same order, however the sweeps are grouped. */
 #include "lapack/spectrum/stages.h"
-#include "runtime/fpu.h"
 #include "runtime/pool.h"
 
-#include <sched.h>
 #include <string.h>
 
-enum { LEAST_GROUP = 2, MOST_GROUP = 12, PAUSES_PER_YIELD = 256, LINE = CACHE_LINE / sizeof(scalar) };
-
-/* A step's time is its number plus its sweep's. A group has done all its steps before this time. */
-struct sweep_progress {
-    _Alignas(CACHE_LINE) _Atomic index_t time;
-};
+enum { LEAST_GROUP = 2, MOST_GROUP = 12, LINE = CACHE_LINE / sizeof(scalar) };
 
 /* The entries that a column keeps above the diagonal, and in all. */
 static index_t room_above(bool is_upper) { return is_upper ? 2 * bulge_kernels()->band : LINE; }
@@ -25,7 +18,7 @@ static index_t band_room(index_t n, bool is_upper) { return (n + bulge_kernels()
 chased_band carve_band(layout_cursor *memory, index_t n, bool is_upper) {
     scalar *data = CARVE(memory, scalar, band_room(n, is_upper));
     return (chased_band){n, is_upper, general(data ? data + room_above(is_upper) : NULL, column_room(is_upper) - 1),
-                         CARVE(memory, struct sweep_progress, divide_up(n, LEAST_GROUP))};
+                         CARVE(memory, stage_progress, divide_up(n, LEAST_GROUP))};
 }
 
 void clear_band(const chased_band *band) {
@@ -39,11 +32,7 @@ typedef struct {
     _Atomic index_t next_group;
 } chase_job;
 
-static void wait_until_past(const struct sweep_progress *earlier, index_t time) {
-    for (unsigned pauses = 1; atomic_load_explicit(&earlier->time, memory_order_acquire) <= time; pauses++)
-        pauses % PAUSES_PER_YIELD ? spin_pause() : (void)sched_yield();
-}
-
+/* A step's time is its number plus its sweep's. */
 static void chase_group(const chase_job *job, index_t group) {
     const chased_band *band = job->band;
     const bulge_kernel_set *set = bulge_kernels();
@@ -65,12 +54,11 @@ static void chase_group(const chase_job *job, index_t group) {
             if (logged[own])
                 memcpy(logged[own] + offset, reflectors[own] + set->band, (size_t)set->band * sizeof(scalar));
         }
-        atomic_store_explicit(&band->progress[group].time, time + 1, memory_order_release);
+        advance_to(&band->progress[group], time + 1);
     }
-    atomic_store_explicit(&band->progress[group].time, INT64_MAX, memory_order_release);
+    advance_to(&band->progress[group], INT64_MAX);
 }
 
-/* Groups are claimed in order, so a thread only ever waits for one that is at work. */
 static void chase_task(void *context, index_t task, int worker) {
     (void)task, (void)worker;
     chase_job *job = context;
@@ -85,6 +73,6 @@ void chase_bulges(const chased_band *band, sweep_log log) {
     chase_job job = {band, log, width == 1 ? MOST_GROUP : clamp(steps / (3 * (index_t)width), LEAST_GROUP, MOST_GROUP),
                      0};
     for (index_t group = 0; group * job.group_size < log.sweeps.end; group++)
-        atomic_store_explicit(&band->progress[group].time, 0, memory_order_relaxed);
+        advance_to(&band->progress[group], 0);
     parallel_for(width, width, chase_task, &job);
 }

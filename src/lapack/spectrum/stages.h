@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cpu/bulges.h"
+#include "lapack/progress.h"
 #include "lapack/spectrum/reductions.h"
 
 INLINE const bulge_kernel_set *bulge_kernels(void) {
@@ -56,7 +57,7 @@ typedef struct {
     index_t n;
     bool is_upper;
     matrix a;
-    struct sweep_progress *progress;
+    stage_progress *progress; /* of each group of sweeps */
 } chased_band;
 
 chased_band carve_band(layout_cursor *memory, index_t n, bool is_upper) PER_PRECISION(carve_band);
