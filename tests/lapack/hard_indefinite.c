@@ -69,6 +69,8 @@ static void check_hard_matrices(const char *name, char precision) {
         spoil = kinds[kind];
         for (int number = 0; number < 4; number++)
             compare_with_oracle(sized(&hard, precision, (number + kind) % 4 < 2 ? 12 : 70, number), NULL);
+        for (int number = 0; number < 2; number++)
+            compare_with_oracle(sized(&hard, precision, 29, number), NULL);
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PANELS_FROM = IS_COMPLEX ? 26 : 32, MOST_COLUMNS = 96 };
+enum { MIRROR_FROM = 15, PANELS_FROM = IS_COMPLEX ? 33 : 48, MOST_COLUMNS = 96 };
 
 static const size_step panel_widths[] = {{1000, MOST_COLUMNS}, {300, 48}, {100, 24}, {0, IS_COMPLEX ? 8 : 12}};
 
@@ -45,10 +45,15 @@ INLINE void subtract_in_loops(const system_call *call, range rows, const scalar 
 }
 
 /* X(rows, j) = beta X(rows, j) - X(rows, rows) L(rows, j), and then X(j, j). BLAS has no complex symmetric symv. */
-INLINE void finish_column(const executor *on, const system_call *call, index_t j, scalar of_inverse, range rows,
-                          const scalar *l, scalar beta) {
+INLINE void finish_column(const executor *on, const system_call *call, bool has_mirror, index_t j, scalar of_inverse,
+                          range rows, const scalar *l, scalar beta) {
     scalar *x = stored_column(call, j);
-    if (call->a.kind == SELF_ADJOINT && length(rows) > SHORT_COLUMN) {
+    if (has_mirror && length(rows) > 0) {
+        const kernel_set *set = kernels();
+        set->multiply_block(&(block_product){length(rows), 1, length(rows), stored_block(call, rows, rows).data,
+                                             l + rows.first, x + rows.first, call->a.ld, set->tile_rows, .b_step = 1,
+                                             .alpha = -1, .beta = beta});
+    } else if (call->a.kind == SELF_ADJOINT && length(rows) > SHORT_COLUMN) {
         gemv(on, length(rows), length(rows), -1, inverse_part(call, rows), adjacent(l + rows.first), beta,
              adjacent(x + rows.first));
     } else {
@@ -62,20 +67,57 @@ static const scalar *set_aside(const system_call *call, index_t j, range rows) {
     return call->work.scalars;
 }
 
-static void invert_by_columns(const executor *on, const system_call *call) {
+/* Copies row and column j of this part from the stored triangle to the other. */
+INLINE void mirror(const system_call *call, range part, index_t j) {
+    scalar *column = stored_column(call, j);
+    range stored = indices_after(call, j);
+    range others = call->a.stored == LOWER ? (range){part.first, j} : (range){j + 1, part.end};
+    for (index_t i = stored.first; i < stored.end; i++)
+        stored_column(call, i)[j] = mirrored(call, column[i]);
+    for (index_t i = others.first; i < others.end; i++)
+        column[i] = mirrored(call, stored_column(call, i)[j]);
+}
+
+/* With a mirror, X fills both triangles. */
+INLINE void invert_by_columns(const executor *on, const system_call *call, bool has_mirror) {
     for (index_t step = call->n; step > 0;) {
         pivot block = pivot_before(call, step);
         range rows = indices_after(call, block.last);
         inverted_block d = invert_block(call, block);
-        finish_column(on, call, block.last, d.last, rows, set_aside(call, block.last, rows), 0);
+        finish_column(on, call, has_mirror, block.last, d.last, rows, set_aside(call, block.last, rows), 0);
         if (is_pair(block)) {
             const scalar *l = set_aside(call, block.first, rows);
             finish_entry(call, block.last, block.first, d.between, rows, l, 0);
-            finish_column(on, call, block.first, d.first, rows, l, 0);
+            finish_column(on, call, has_mirror, block.first, d.first, rows, l, 0);
         }
         step -= order_of(block);
-        interchange_both_ways(call, indices_from_step(call, step), block.last, block.partner);
+        range part = indices_from_step(call, step);
+        if (block.partner != block.last)
+            interchange_both_ways(call, part, block.last, block.partner);
+        if (!has_mirror)
+            continue;
+        mirror(call, part, block.first);
+        if (is_pair(block))
+            mirror(call, part, block.last);
+        if (block.partner != block.last)
+            mirror(call, part, block.partner);
     }
+}
+
+/* The ragged columns of a small triangle take longer than the whole square. */
+static NOINLINE bool invert_in_square(const executor *on, const system_call *call) {
+    index_t n = call->n;
+    stack_room room;
+    system_call square = *call;
+    square.a.ld = n, square.a.data = room_or_scratch(&room, n * n * SCALAR_BYTES);
+    if (!square.a.data)
+        return false;
+    matrix triangle = shaped(GENERAL, call->a.stored, call->a), copy = shaped(GENERAL, call->a.stored, square.a);
+    lacpy(on, n, n, triangle, copy);
+    invert_by_columns(on, &square, true);
+    lacpy(on, n, n, copy, triangle);
+    release_unless_room(&room, square.a.data);
+    return true;
 }
 
 static void invert_panel(const executor *on, const system_call *call, const pivot_run *run, matrix room) {
@@ -94,11 +136,11 @@ static void invert_panel(const executor *on, const system_call *call, const pivo
     for (index_t b = run->count - 1; b >= 0; b--) {
         pivot block = run->blocks[b];
         range rows = intersect(l.own, indices_after(call, block.last));
-        finish_column(on, call, block.last, d[b].last, rows, at(room, 0, block.last - l.own.first), 1);
+        finish_column(on, call, false, block.last, d[b].last, rows, at(room, 0, block.last - l.own.first), 1);
         if (is_pair(block)) {
             const scalar *first = at(room, 0, block.first - l.own.first);
             finish_entry(call, block.last, block.first, d[b].between, rows, first, 1);
-            finish_column(on, call, block.first, d[b].first, rows, first, 1);
+            finish_column(on, call, false, block.first, d[b].first, rows, first, 1);
         }
     }
     for (index_t b = run->count - 1; b >= 0; b--)
@@ -123,8 +165,10 @@ static NOINLINE bool invert_by_panels(const executor *on, const system_call *cal
 static outcome sytri(const executor *on, const void *record) {
     const system_call *call = record;
     *call->info = first_zero_block(call);
-    if (*call->info == 0 && (call->n < PANELS_FROM || !invert_by_panels(on, call)))
-        invert_by_columns(on, call);
+    if (*call->info > 0)
+        return DONE;
+    if (call->n < MIRROR_FROM || !(call->n < PANELS_FROM ? invert_in_square : invert_by_panels)(on, call))
+        invert_by_columns(on, call, false);
     return DONE;
 }
 
