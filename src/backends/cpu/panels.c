@@ -103,9 +103,9 @@ INLINE void swap_scalars(scalar *x, scalar *y) {
 
 /* A few columns at a time, so that a pivot is read once for all and their cache misses overlap. */
 INLINE void interchange_in(const interchange_call *call, int width, bool prefetches, scalar *columns) {
-    index_t ld = call->a.ld;
-    for (index_t done = 0; done < length(call->steps); done++) {
-        index_t i = interchanged_row(call, done), other = get_index(call->pivots, i) - 1;
+    index_t ld = call->a.ld, down = call->is_backward ? -1 : 1;
+    for (index_t left = length(call->steps), i = interchanged_row(call, 0); left > 0; left--, i += down) {
+        index_t other = get_index(call->pivots, i) - 1;
         for (int c = 0; c < width; c++) {
             if (prefetches)
                 __builtin_prefetch(columns + other + (c + width) * ld, 1);
@@ -120,8 +120,8 @@ static void interchange_in_columns(void *context, index_t number, int worker) {
     range columns = piece_of(call.n, TASK_COLUMNS, number);
     index_t j = columns.first;
     for (; j + 4 <= columns.end; j += 4)
-        call.a.ld > NEAR_LD ? interchange_in(&call, 4, true, at(call.a, 0, j))
-                            : interchange_in(&call, 4, false, at(call.a, 0, j));
+        call.a.ld > NEAR_LD &&j + 4 < call.n ? interchange_in(&call, 4, true, at(call.a, 0, j))
+                                             : interchange_in(&call, 4, false, at(call.a, 0, j));
     for (; j < columns.end; j++)
         interchange_in(&call, 1, false, at(call.a, 0, j));
 }

@@ -129,20 +129,30 @@ INLINE index_t partner_of(const swap_call *call, index_t i) {
     return get_index(call->rows.pivots, (i - call->rows.steps.first) * call->stride) - 1;
 }
 
-static inline void swap_in_columns(const void *record, range columns) {
-    const swap_call own = *(const swap_call *)record, *call = &own;
-    index_t ld = call->rows.a.ld, count = length(call->rows.steps), down = call->rows.is_backward ? -1 : 1;
-    for (index_t first = columns.first; first < columns.end; first += NETLIB_COLUMNS) {
-        index_t width = min(NETLIB_COLUMNS, columns.end - first), i = interchanged_row(&call->rows, 0);
-        for (index_t left = count; left > 0; left--, i += down) {
-            index_t other = partner_of(call, i);
-            scalar *column = call->rows.a.data + first * ld;
-            for (index_t j = 0; j < width && other != i; j++, column += ld) {
-                char held[2][sizeof(scalar)]; /* as bytes, both parts of a complex number move at once */
-                memcpy(held[0], column + i, sizeof(scalar)), memcpy(held[1], column + other, sizeof(scalar));
-                memcpy(column + i, held[1], sizeof(scalar)), memcpy(column + other, held[0], sizeof(scalar));
-            }
+/* The copy of the record cannot alias A, so it stays in registers. */
+INLINE void swap_in_strip(const swap_call call, index_t first, index_t width) {
+    index_t ld = call.rows.a.ld, down = call.rows.is_backward ? -1 : 1, i = interchanged_row(&call.rows, 0);
+    for (index_t left = length(call.rows.steps); left > 0; left--, i += down) {
+        index_t other = partner_of(&call, i);
+        scalar *column = call.rows.a.data + first * ld;
+        for (index_t j = 0; j < width && other != i; j++, column += ld) {
+            char held[2][sizeof(scalar)]; /* as bytes, both parts of a complex number move at once */
+            memcpy(held[0], column + i, sizeof(scalar)), memcpy(held[1], column + other, sizeof(scalar));
+            memcpy(column + i, held[1], sizeof(scalar)), memcpy(column + other, held[0], sizeof(scalar));
         }
+    }
+}
+
+/* A few right-hand sides get loops of their own. */
+static inline void swap_in_columns(const void *record, range columns) {
+    const swap_call *call = record;
+    switch (length(columns)) {
+    case 1: swap_in_strip(*call, columns.first, 1); break;
+    case 2: swap_in_strip(*call, columns.first, 2); break;
+    case 3: swap_in_strip(*call, columns.first, 3); break;
+    default:
+        for (index_t first = columns.first; first < columns.end; first += NETLIB_COLUMNS)
+            swap_in_strip(*call, first, min(NETLIB_COLUMNS, columns.end - first));
     }
 }
 
