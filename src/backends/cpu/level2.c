@@ -142,11 +142,26 @@ static void multiply_narrow_piece(void *context, index_t number, int worker) {
     band_kernels()->multiply_narrow(context, piece_of(y_length(context), NARROW_PIECE, number));
 }
 
+static bool multiply_if_narrow(const level2_call *call);
+
+/* The band ends before y does, whose other elements are only scaled. */
+static NOINLINE void multiply_oblong(const level2_call *call, index_t reached) {
+    level2_call part = *call;
+    *(is_transposed(call->a) ? &part.n : &part.m) = reached;
+    multiply_if_narrow(&part);
+    vector rest = tail_of(call->y, reached);
+    if (call->beta != 1)
+        kernels()->axpby(&(update_call){y_length(call) - reached, rest, rest, 0, call->beta});
+}
+
 /* A narrow band is read by diagonals, so that even a mirrored one needs no private sums. */
 static NOINLINE bool multiply_if_narrow(const level2_call *call) {
     if (call->below + call->above >= band_kernels()->narrow_height || call->alpha == 0)
         return false;
-    if (y_length(call) <= NARROW_PIECE)
+    index_t reached = x_length(call) + (is_transposed(call->a) ? call->above : call->below);
+    if (UNLIKELY(y_length(call) > reached))
+        multiply_oblong(call, reached);
+    else if (y_length(call) <= NARROW_PIECE)
         band_kernels()->multiply_narrow(call, (range){0, y_length(call)});
     else
         parallel_for(width_for(streaming_nanoseconds(2 * stored_count(call))), divide_up(y_length(call), NARROW_PIECE),
