@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { TILE_HEIGHT = 192, TILE_BREADTH = 96 / PARTS, GRID_STEP = 256, SHARED_COLUMNS = 96 };
+enum { TILE_HEIGHT = 192, TILE_BREADTH = 48 / PARTS, MOST_OUTPUTS = 384, GRID_STEP = 256, SHARED_COLUMNS = 96 };
 
 /* Turns the upper triangle of V^H V into T. */
 static void form_t(index_t k, const scalar *tau, matrix t) {
@@ -42,7 +42,7 @@ void factor_band_panel(index_t m, index_t n, const band_panel *block, scalar *ta
 typedef struct {
     fused_pass pass;
     const kernel_set *set;
-    index_t band, piece, grid; /* a task's rows or columns, and how many such pieces a self-adjoint A has each way */
+    index_t band, piece, grid; /* a task's rows or columns, and how many partial sums each output has */
     scalar *packed, *partials;
 } pass_job;
 
@@ -115,7 +115,7 @@ static scalar *cleared(const pass_job *job, scalar *sums, range own) {
 }
 
 static scalar *partial_sums(const pass_job *job, index_t piece) {
-    return job->partials + piece * job->pass.n * job->band;
+    return job->partials + piece * job->pass.m * job->band;
 }
 
 /* Block (i, j) of the grid has piece i of the partial sums j to itself, and piece j of the sums i. */
@@ -135,7 +135,7 @@ static void self_adjoint_task(void *context, index_t task, int worker) {
 static void sum_task(void *context, index_t task, int worker) {
     (void)worker;
     const pass_job *job = context;
-    range own = piece_of(job->pass.n, SHARED_COLUMNS, task);
+    range own = piece_of(job->pass.m, SHARED_COLUMNS, task);
     index_t count = length(own) * job->band, offset = own.first * job->band;
     scalar *y = memcpy(job->pass.y.data + offset, job->partials + offset, (size_t)count * sizeof *y);
     for (index_t piece = 1; piece < job->grid; piece++)
@@ -143,14 +143,27 @@ static void sum_task(void *context, index_t task, int worker) {
 }
 
 /* A task has whole sums, so the width may choose its size. */
-static void general_task(void *context, index_t task, int worker) {
+static void left_task(void *context, index_t task, int worker) {
     (void)worker;
     const pass_job *job = context;
-    const fused_pass *pass = &job->pass;
-    range own = piece_of(pass->side == LEFT ? pass->n : pass->m, job->piece, task);
-    scalar *sums = cleared(job, pass->y.data, own);
-    pass->side == LEFT ? pass_rectangle(job, (range){0, pass->m}, own, sums, NULL)
-                       : pass_rectangle(job, own, (range){0, pass->n}, NULL, sums);
+    range columns = piece_of(job->pass.n, job->piece, task);
+    pass_rectangle(job, (range){0, job->pass.m}, columns, cleared(job, job->pass.y.data, columns), NULL);
+}
+
+/* Each half of the columns has sums of its own. So it stays with the threads that have it in a pass from the left,
+ * which matters where cores do not share a cache. */
+static void right_task(void *context, index_t task, int worker) {
+    (void)worker;
+    const pass_job *job = context;
+    index_t m = job->pass.m, n = job->pass.n, count = divide_up(m, job->piece), half = task / count;
+    range rows = piece_of(m, job->piece, task % count);
+    pass_rectangle(job, rows, piece_of(n, round_up(divide_up(n, 2), job->set->tile_columns), half), NULL,
+                   cleared(job, partial_sums(job, half), rows));
+}
+
+/* The rows or columns of a task, so that each of `width` threads gets as many tasks. */
+static index_t piece_for(index_t outputs, index_t width, index_t multiple) {
+    return round_up(divide_up(outputs, width * divide_up(outputs, MOST_OUTPUTS * width)), multiple);
 }
 
 void update_and_multiply(const fused_pass *pass) {
@@ -159,15 +172,18 @@ void update_and_multiply(const fused_pass *pass) {
     int width = width_for(arithmetic_nanoseconds(2 * m * n * band));
     if (pass->depth > 0)
         parallel_for(width, divide_up(m, TILE_HEIGHT), pack_task, &job);
-    if (pass->a.stored == WHOLE) {
-        index_t outputs = pass->side == LEFT ? n : m;
-        job.piece = round_up(divide_up(outputs, width * divide_up(outputs, 2 * (index_t)TILE_HEIGHT * width)),
-                             pass->side == LEFT ? job.set->tile_columns : job.set->tile_rows);
-        parallel_for(width, divide_up(outputs, job.piece), general_task, &job);
+    job.partials = job.packed + round_up(m, band) * band * (pass->a.stored == WHOLE ? 1 : 2);
+    if (pass->a.stored != WHOLE) {
+        job.piece = round_up(divide_up(n, min(2 + n / GRID_STEP, MAX_PASS_GRID)), band);
+        job.grid = divide_up(n, job.piece);
+        parallel_for(width, job.grid * (job.grid + 1) / 2, self_adjoint_task, &job);
+    } else if (pass->side == RIGHT) {
+        job.piece = piece_for(m, divide_up(width, 2), job.set->tile_rows), job.grid = 2;
+        parallel_for(width, 2 * divide_up(m, job.piece), right_task, &job);
+    } else {
+        job.piece = piece_for(n, width, job.set->tile_columns);
+        parallel_for(width, divide_up(n, job.piece), left_task, &job);
         return;
     }
-    job.partials = job.packed + round_up(n, band) * 2 * band;
-    job.piece = round_up(divide_up(n, min(2 + n / GRID_STEP, MAX_PASS_GRID)), band), job.grid = divide_up(n, job.piece);
-    parallel_for(width, job.grid * (job.grid + 1) / 2, self_adjoint_task, &job);
-    parallel_for(width, divide_up(n, SHARED_COLUMNS), sum_task, &job);
+    parallel_for(width, divide_up(m, SHARED_COLUMNS), sum_task, &job);
 }

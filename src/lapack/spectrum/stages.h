@@ -43,9 +43,10 @@ typedef struct {
 
 enum { MAX_PASS_GRID = 8 };
 
+/* For the packed P, and for partial sums. */
 INLINE index_t pass_room(index_t m, bool is_self_adjoint) {
     index_t band = bulge_kernels()->band;
-    return round_up(m, band) * band * (is_self_adjoint ? 2 + MAX_PASS_GRID : 1);
+    return round_up(m, band) * band * (is_self_adjoint ? 2 + MAX_PASS_GRID : 1 + 2);
 }
 
 void update_and_multiply(const fused_pass *pass) PER_PRECISION(update_and_multiply);
