@@ -15,21 +15,27 @@
 #include <xblas/cblas.h>
 #include <xblas/xblas.h>
 
-void dgetrf_(const int *m, const int *n, double *a, const int *lda, int *pivots, int *info);
-void dpotrf_(const char *uplo, const int *n, double *a, const int *lda, int *info);
+typedef void getrf_routine(const int *m, const int *n, void *a, const int *lda, int *pivots, int *info);
+typedef void potrf_routine(const char *uplo, const int *n, void *a, const int *lda, int *info);
+typedef void geqrf_routine(const int *m, const int *n, void *a, const int *lda, void *tau, void *work, const int *lwork,
+                           int *info);
+getrf_routine sgetrf_, dgetrf_, cgetrf_, zgetrf_;
+potrf_routine spotrf_, dpotrf_, cpotrf_, zpotrf_;
+geqrf_routine sgeqrf_, dgeqrf_, cgeqrf_, zgeqrf_;
 
-enum { MOST_ROUNDS = 101, LEAST_ROUNDS = 5, BUDGET_NANOSECONDS = 600000000 };
+enum { MOST_ROUNDS = 101, LEAST_ROUNDS = 5, BUDGET_NANOSECONDS = 300000000, SOLVER_BYTES = 1 << 30 };
 
 typedef struct {
     bool is_ours;
     int n;
     bool transposes_a, transposes_b;
-    void *a, *b, *c, *work;
-    int *pivots;
+    xblas_type type;
+    void *a, *b, *c;
 } operands;
 
 static cublasHandle_t blas;
 static cusolverDnHandle_t solver;
+static char *host_room, *device_room; /* for pivots, tau and workspace */
 
 #define OURS(x) CblasColMajor, (x).transposes_a ? CblasTrans : CblasNoTrans
 #define OUR_PRODUCT(x) OURS(x), (x).transposes_b ? CblasTrans : CblasNoTrans, (x).n, (x).n, (x).n
@@ -86,14 +92,31 @@ static void dtrsm(operands x) {
                             &(double){1}, x.a, x.n, x.c, x.n);
 }
 
-static void dgetrf(operands x) {
-    x.is_ours ? dgetrf_(&x.n, &x.n, x.c, &x.n, x.pivots, &(int){0})
-              : (void)cusolverDnDgetrf(solver, x.n, x.n, x.c, x.n, x.work, x.pivots + 1, x.pivots);
+static const cudaDataType solver_types[] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
+
+#define THEIR_MATRIX(x) (x).n, solver_types[(x).type], (x).c, (x).n
+#define THEIR_ROOM(x) \
+    solver_types[(x).type], device_room + MIB, SOLVER_BYTES - MIB, host_room, SOLVER_BYTES, (int *)device_room
+#define THEIR_VECTOR ((void *)(device_room + KIB))
+
+static void getrf(operands x) {
+    static getrf_routine *const ours[] = {sgetrf_, dgetrf_, cgetrf_, zgetrf_};
+    x.is_ours ? ours[x.type](&x.n, &x.n, x.c, &x.n, (int *)host_room, &(int){0})
+              : (void)cusolverDnXgetrf(solver, NULL, x.n, THEIR_MATRIX(x), THEIR_VECTOR, THEIR_ROOM(x));
 }
 
-static void dpotrf(operands x) {
-    x.is_ours ? dpotrf_("L", &x.n, x.c, &x.n, &(int){0})
-              : (void)cusolverDnDpotrf(solver, CUBLAS_FILL_MODE_LOWER, x.n, x.c, x.n, x.work, x.n * x.n, x.pivots);
+/* With the flag _t, of the upper triangle. */
+static void potrf(operands x) {
+    static potrf_routine *const ours[] = {spotrf_, dpotrf_, cpotrf_, zpotrf_};
+    x.is_ours ? ours[x.type](x.transposes_a ? "U" : "L", &x.n, x.c, &x.n, &(int){0})
+              : (void)cusolverDnXpotrf(solver, NULL, (cublasFillMode_t)x.transposes_a, THEIR_MATRIX(x), THEIR_ROOM(x));
+}
+
+static void geqrf(operands x) {
+    static geqrf_routine *const ours[] = {sgeqrf_, dgeqrf_, cgeqrf_, zgeqrf_};
+    x.is_ours
+        ? ours[x.type](&x.n, &x.n, x.c, &x.n, host_room, host_room + MIB, &x.n, &(int){0})
+        : (void)cusolverDnXgeqrf(solver, NULL, x.n, THEIR_MATRIX(x), solver_types[x.type], THEIR_VECTOR, THEIR_ROOM(x));
 }
 
 /* A call costs `scale` n^`power` flops, or below level 3 moves so many bytes. */
@@ -114,8 +137,18 @@ static const struct routine {
     {"dgemv", dgemv, XBLAS_DOUBLE, 2, 2, false, false, 8},
     {"dsyrk", dsyrk, XBLAS_DOUBLE, 2, 3, false, false, 1},
     {"dtrsm", dtrsm, XBLAS_DOUBLE, 2, 3, true, true, 1},
-    {"dgetrf", dgetrf, XBLAS_DOUBLE, 2, 3, true, false, 2.0 / 3},
-    {"dpotrf", dpotrf, XBLAS_DOUBLE, 2, 3, true, true, 1.0 / 3},
+    {"sgetrf", getrf, XBLAS_FLOAT, 2, 3, true, false, 2.0 / 3},
+    {"dgetrf", getrf, XBLAS_DOUBLE, 2, 3, true, false, 2.0 / 3},
+    {"cgetrf", getrf, XBLAS_COMPLEX_FLOAT, 2, 3, true, false, 8.0 / 3},
+    {"zgetrf", getrf, XBLAS_COMPLEX_DOUBLE, 2, 3, true, false, 8.0 / 3},
+    {"spotrf", potrf, XBLAS_FLOAT, 2, 3, true, true, 1.0 / 3},
+    {"dpotrf", potrf, XBLAS_DOUBLE, 2, 3, true, true, 1.0 / 3},
+    {"cpotrf", potrf, XBLAS_COMPLEX_FLOAT, 2, 3, true, true, 4.0 / 3},
+    {"zpotrf", potrf, XBLAS_COMPLEX_DOUBLE, 2, 3, true, true, 4.0 / 3},
+    {"sgeqrf", geqrf, XBLAS_FLOAT, 2, 3, true, false, 4.0 / 3},
+    {"dgeqrf", geqrf, XBLAS_DOUBLE, 2, 3, true, false, 4.0 / 3},
+    {"cgeqrf", geqrf, XBLAS_COMPLEX_FLOAT, 2, 3, true, false, 16.0 / 3},
+    {"zgeqrf", geqrf, XBLAS_COMPLEX_DOUBLE, 2, 3, true, false, 16.0 / 3},
 };
 
 static void require(bool holds, const char *what) {
@@ -123,6 +156,18 @@ static void require(bool holds, const char *what) {
         fprintf(stderr, "resident: %s\n", what);
         exit(1);
     }
+}
+
+static void make_diagonal_heavy(const operands *x, size_t width) {
+    size_t n = (size_t)x->n;
+    memset(host_room, 0, n * width);
+    for (size_t i = 0; i < n; i++) {
+        if (x->type == XBLAS_FLOAT || x->type == XBLAS_COMPLEX_FLOAT)
+            *(float *)(host_room + i * width) = (float)n;
+        else
+            *(double *)(host_room + i * width) = (double)n;
+    }
+    xblas_device_copy(x->a, n + 1, host_room, 1, 1, n, width);
 }
 
 static void make_operands(const struct routine *which, size_t count, size_t width, operands *ours, operands *theirs) {
@@ -133,17 +178,9 @@ static void make_operands(const struct routine *which, size_t count, size_t widt
                 "no memory on the GPU");
         xblas_device_random(*own[i], count, which->type, XBLAS_NORMAL, (uint64_t)i);
         if (i == 0 && which->needs_heavy_diagonal)
-            cblas_dcopy(ours->n, &(double){ours->n}, 0, ours->a, ours->n + 1);
+            make_diagonal_heavy(ours, width);
         cudaMemcpy(*other[i], *own[i], count * width, cudaMemcpyDefault);
     }
-    int lwork = 0;
-    if (which->overwrites)
-        cusolverDnDgetrf_bufferSize(solver, ours->n, ours->n, theirs->c, ours->n, &lwork);
-    size_t pivot_bytes = which->overwrites ? (size_t)(ours->n + 1) * sizeof(int) : 1;
-    ours->pivots = malloc(pivot_bytes);
-    require(ours->pivots && cudaMalloc((void **)&theirs->pivots, pivot_bytes) == cudaSuccess &&
-                cudaMalloc(&theirs->work, which->overwrites ? (count + (size_t)lwork) * width : 1) == cudaSuccess,
-            "no memory");
 }
 
 static int64_t time_call(const struct routine *which, operands x, size_t bytes) {
@@ -168,6 +205,7 @@ static int by_value(const void *a, const void *b) {
 static void compare(const struct routine *which, const char *label, operands ours) {
     size_t width = which->type == XBLAS_FLOAT ? 4 : which->type == XBLAS_COMPLEX_DOUBLE ? 16 : 8;
     size_t count = (size_t)ours.n * (size_t)(which->dimensions == 2 ? ours.n : 1);
+    ours.type = which->type;
     operands theirs = ours;
     ours.is_ours = true;
     make_operands(which, count, width, &ours, &theirs);
@@ -186,13 +224,15 @@ static void compare(const struct routine *which, const char *label, operands our
     printf("%-18s %-6s %9.3f ms %6.2f   NVIDIA %9.3f ms %6.2f %-7s  ratio %.2f\n", label, xblas_last_backend(),
            1e3 * seconds[0], 1e-12 * amount / seconds[0], 1e3 * seconds[1], 1e-12 * amount / seconds[1],
            which->power == 3 ? "TFLOP/s" : "TB/s", seconds[1] / seconds[0]);
-    xblas_device_free(ours.a), xblas_device_free(ours.b), xblas_device_free(ours.c), free(ours.pivots);
-    cudaFree(theirs.a), cudaFree(theirs.b), cudaFree(theirs.c), cudaFree(theirs.work), cudaFree(theirs.pivots);
+    xblas_device_free(ours.a), xblas_device_free(ours.b), xblas_device_free(ours.c);
+    cudaFree(theirs.a), cudaFree(theirs.b), cudaFree(theirs.c);
 }
 
 int main(int argc, char **argv) {
     require(cublasCreate(&blas) == CUBLAS_STATUS_SUCCESS && cusolverDnCreate(&solver) == CUSOLVER_STATUS_SUCCESS,
             "cuBLAS cannot start");
+    require((host_room = malloc(SOLVER_BYTES)) && cudaMalloc((void **)&device_room, SOLVER_BYTES) == cudaSuccess,
+            "no memory");
     for (int i = 1; i < argc; i++) {
         size_t letters = strcspn(argv[i], "_:");
         const char *flags = argv[i] + letters, *colon = strchr(flags, ':');

@@ -35,7 +35,13 @@ typedef struct {
 
 /* The workspace is of a fixed size, so that how a sum is split, and with that its bits, never depends on free memory.
  */
-enum { GPU_WORKSPACE_BYTES = 32 << 20, GPU_COUNTERS = 2048 };
+enum { GPU_WORKSPACE_BYTES = 32 << 20, GPU_COUNTERS = 2048, GPU_BOARD_BYTES = 1 << 20 };
+
+/* Where the blocks of a panel kernel leave values for each other. */
+typedef struct {
+    void *memory;
+    unsigned last_tag;
+} gpu_board;
 
 /* A stream, the GPU that it is on, and the memory that its kernels share. */
 typedef struct {
@@ -45,10 +51,11 @@ typedef struct {
     void *workspace;                                 /* for the partial sums of one launcher at a time */
     unsigned *arrivals;                              /* count the blocks that share a sum; 0 between launches */
     void *result;                                    /* host memory that kernels can write */
+    gpu_board *board;
 } gpu_queue;
 
 /* With the context current. Each returns NULL, or what went wrong. */
-const char *gpu_prepare(gpu_queue *on, struct CUstream_st *stream);
+const char *gpu_prepare(gpu_queue *on, struct CUstream_st *stream, gpu_board *board);
 const char *gpu_launch_error(void);
 
 /* vectors.cu: y = alpha x + beta y, and its kin. No increment of a vector that is written is 0. */
@@ -125,6 +132,34 @@ enum { GPU_LU_WORKSPACE_BYTES = 512 << 10, GPU_LU_MOST_ROWS = 65536 };
 int64_t gpu_lu_panel_width(gpu_type type);
 int64_t gpu_lu_panel_height(const gpu_queue *on, gpu_type type);
 void launch_lu_panel(const gpu_queue *on, gpu_type type, const gpu_lu_panel *panel);
+
+/* qr.cu and hessenberg.cu: the steps geqr2 and lahr2 of core/lapack_calls.h. Nothing is conjugated. */
+enum { GPU_PANEL_WIDTH = 32 };
+
+typedef struct {
+    int64_t m, n;
+    gpu_matrix a, v, s;
+    void *tau;
+} gpu_qr_panel;
+
+typedef struct {
+    int64_t m, k;
+    gpu_matrix a, y, v, t;
+    void *tau;
+} gpu_hessenberg_panel;
+
+void launch_qr_panel(const gpu_queue *on, gpu_type type, const gpu_qr_panel *panel);
+void launch_hessenberg_panel(const gpu_queue *on, gpu_type type, const gpu_hessenberg_panel *panel);
+
+/* eigenvectors.cu: the step `substitute`. No pivot is less than `negligible`, or than epsilon times the eigenvalue. */
+typedef struct {
+    int64_t n, first_row, end_row, first_column, end_column;
+    gpu_matrix t, x;
+    gpu_vector subdiagonal;
+    double epsilon, negligible;
+} gpu_substitution;
+
+void launch_substitution(const gpu_queue *on, gpu_type type, const gpu_substitution *call);
 
 #ifdef __cplusplus
 }

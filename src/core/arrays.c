@@ -12,8 +12,10 @@ static bool covers(const array_field *earlier, const array_field *later) {
 void add_array(array_list *list, array_field array) {
     if (array.rows <= 0 || array.columns <= 0 || !*array.at.data)
         return;
+    array.input = (input_part){array.rows, array.columns, array.stored, array.kind};
     for (array_field *earlier = list->arrays; earlier < list->arrays + list->count; earlier++) {
         if (!array.is_for_host && covers(earlier, &array)) {
+            earlier->input = earlier->use & INPUT ? earlier->input : array.input;
             earlier->twin = array.at, earlier->use |= array.use;
             return;
         }

@@ -10,6 +10,13 @@ typedef struct {
     index_t *step;
 } field;
 
+/* The part of an array that holds input, from its first element on. */
+typedef struct {
+    index_t rows, columns;
+    part stored;
+    kind kind;
+} input_part;
+
 /* `columns` runs of `rows` elements, as stored. A vector is one row, and its step may have any sign. */
 typedef struct {
     field at, twin; /* a second field, if one names the same array or its first part */
@@ -19,6 +26,7 @@ typedef struct {
     direction use;
     bool is_vector;
     bool is_for_host; /* pivots, tau, values and workspace, which even a device's routines take in host memory */
+    input_part input; /* all of it, unless the descriptor says less: the rest may hold anything */
 } array_field;
 
 enum { MAX_ARRAYS = 12 }; /* a record with more stops the program */
@@ -48,6 +56,12 @@ INLINE void add_stored(array_list *list, matrix *a, index_t rows, index_t column
 
 INLINE void add_matrix(array_list *list, matrix *a, index_t m, index_t n, direction use) {
     add_stored(list, a, is_transposed(*a) ? n : m, is_transposed(*a) ? m : n, use);
+}
+
+/* Of the array that was added last, if that is `a`. */
+INLINE void limit_input(array_list *list, const matrix *a, input_part input) {
+    if (list->count > 0 && list->arrays[list->count - 1].at.step == &a->ld)
+        list->arrays[list->count - 1].input = input;
 }
 
 INLINE void add_host_array(array_list *list, void *data, index_t count, size_t element_bytes, direction use) {

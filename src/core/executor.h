@@ -13,7 +13,8 @@ typedef struct {
     void *(*take_workspace)(const executor *on, index_t bytes);
     void (*release_workspace)(const executor *on); /* the last that was taken */
     graph_runner *run_graph;                       /* takes the executor as its argument */
-    void (*refuse)(const executor *on);            /* a step that it lacks, and with it the whole call */
+    void (*transfer)(const executor *on, void *to, const void *from, index_t bytes); /* to or from the host; waits */
+    void (*refuse)(const executor *on); /* a step that it lacks, and with it the whole call */
 } device_services;
 
 struct executor {
@@ -23,6 +24,7 @@ struct executor {
     index_t least_order;              /* the steps of a smaller factorization are not worth sending to this one */
     const device_services *on_device; /* NULL for data in host memory */
     struct device_backend *backend;   /* of one that works with a device */
+    runner *offer;                    /* of one that runs a driver on the CPU, and has a device beside it */
 };
 
 /* A back end's table ends with an empty row. */
@@ -59,9 +61,22 @@ INLINE void run_step(const executor *on, operation *op, const void *record) {
     LIKELY(is_direct(on)) ? run_on_cpu(on, op, record) : run_step_elsewhere(on, op, record);
 }
 
+/* For a step that only a device takes. Where this declines, the algorithm goes on in a way of its own. */
+INLINE outcome offer_to_device(const executor *on, operation *op, const void *record) {
+    return UNLIKELY(on->offer) ? on->offer(on, op, record) : DECLINED;
+}
+
 /* Memory where the executor's operands are, or NULL. An algorithm asks once, before it has written anything. */
 INLINE void *take_workspace(const executor *on, index_t bytes) {
     return on->on_device ? on->on_device->take_workspace(on, bytes) : scratch_take(bytes);
+}
+
+/* needs_placing, for such memory. */
+INLINE bool needs_placing_on(const executor *on, layout_cursor *memory) {
+    if (memory->base)
+        return false;
+    *memory = (layout_cursor){take_workspace(on, memory->used), 0};
+    return memory->base != NULL;
 }
 
 INLINE void release_workspace(const executor *on, const void *memory) {

@@ -4,12 +4,49 @@
 
 #include "core/calls.h"
 
+/* The bounds of MODERATE_VALUES. Squares of these, and long sums of the squares, stay well within range. */
+#define SMALLEST_ADMITTED ((real)(IS_SINGLE ? 0x1p-40 : 0x1p-400))
+#define LARGEST_ADMITTED ((real)(IS_SINGLE ? 0x1p40 : 0x1p400))
+
+INLINE bool is_moderate_size(real magnitude) {
+    return isgreaterequal(magnitude, SMALLEST_ADMITTED) && magnitude <= LARGEST_ADMITTED;
+}
+
 /* getf2, potf2: factor these columns of the whole from their diagonal down, once the earlier ones have been applied to
  * them. Pivots and info count from the top of the whole. A device keeps both until it is told to "collect" them. */
 typedef struct {
     const system_call *whole;
     range columns;
 } panel_call;
+
+/* The next three are only for a device, and all their arrays are there. A panel has at most so many columns. */
+enum { DEVICE_PANEL_WIDTH = 32 };
+
+/* geqr2: QR of an m by n A. Also writes out V, which has room for n columns, and the triangle of S, such that
+ * Q = I - V inv(S) V^H. A reflector that is the identity has a zero column in V, and 1 in S. */
+typedef struct {
+    index_t m, n;
+    matrix a, v, s;
+    scalar *tau;
+} qr_panel_call;
+
+/* lahr2: reduces k columns towards Hessenberg form. A starts below their diagonal, and has m rows and m + 1 columns.
+ * Writes out V and T, with their zeros, such that Q = I - V T V^H, and Y = A V T. */
+typedef struct {
+    index_t m, k;
+    matrix a, y, v, t;
+    scalar *tau;
+} hessenberg_panel_call;
+
+/* substitute: finds these rows of these eigenvectors X of a Schur form or its adjoint T, from right-hand sides that
+ * earlier rows have left there. A vector whose eigenvalue is among the rows starts here. T names its triangle. */
+typedef struct {
+    index_t n;
+    matrix t, x;
+    vector subdiagonal;
+    range rows, columns;
+    real least_pivot;
+} substitution_call;
 
 /* laswp: makes these of the pivots' row interchanges in the n columns of an m by n A, or takes them back. */
 typedef struct {

@@ -59,6 +59,9 @@ typedef struct operation {
     slot *algorithm;
     bool needs_host_memory;
 
+    /* Whether a call that has cost figures is better left to the CPU, with its large steps sent to a device. */
+    bool (*prefers_steps)(const void *record);
+
     int level;                /* 1 or 2 if its work is the product of only so many dimensions, as in BLAS */
     struct operation *member; /* of a batch, whose record is a batch_call */
 

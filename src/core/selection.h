@@ -16,6 +16,32 @@ INLINE index_t qr_crossover(bool is_gesdd, index_t rank) {
  * smaller. */
 #define GRADING_RATIO ((real)(IS_SINGLE ? 0x1p-8 : 0x1p-17))
 
+/* LAPACK's vectors are then columns of the identity, in an order and with signs that programs come to rely on. */
+INLINE bool is_diagonal(index_t m, index_t n, matrix a) {
+    for (index_t j = 0; j < n; j++)
+        for (range rows = rows_in(a.stored, m, j); rows.first < rows.end; rows.first++)
+            if (rows.first != j && *at(a, rows.first, j) != 0)
+                return false;
+    return true;
+}
+
+/* The search starts on the diagonal, where even a triangle's column has something. */
+INLINE bool has_small_column(index_t m, index_t n, matrix a, real least) {
+    for (index_t j = 0; j < n; j++) {
+        real largest = 0;
+        for (index_t seen = 0, i = j % m; seen < m && largest<least; seen++, i = i> 0 ? i - 1 : m - 1)
+            largest = larger(largest, abs1(*at(a, i, j)));
+        if (largest > 0 && largest < least)
+            return true;
+    }
+    return false;
+}
+
+/* Whether some row or column is not zero, and has no entry of this size, as in a graded matrix. */
+INLINE bool has_small_line(index_t m, index_t n, matrix a, real least) {
+    return has_small_column(m, n, a, least) || has_small_column(n, m, transposed(a), least);
+}
+
 /* Whether some row is small, and its diagonal entry smaller still, as in D C D with a spread in the diagonal D. Such
  * a matrix may fix its small eigenvalues to many more digits than the largest would suggest. */
 INLINE bool is_graded_beyond(const eigen_call *call, real ratio) {

@@ -19,6 +19,9 @@ static void list_scanned(array_list *list, void *record) {
 
 OPERATION(getf2, panel_call, .algorithm = NULL);
 OPERATION(potf2, panel_call, .algorithm = NULL);
+OPERATION(geqr2, qr_panel_call, .algorithm = NULL);
+OPERATION(lahr2, hessenberg_panel_call, .algorithm = NULL);
+OPERATION(substitute, substitution_call, .algorithm = NULL);
 OPERATION(laswp, interchange_call, .algorithm = NULL);
 OPERATION(lacpy, matcopy_call, .algorithm = NULL);
 OPERATION(find_zero, diagonal_call, .algorithm = NULL);

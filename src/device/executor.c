@@ -76,6 +76,15 @@ static void *take_workspace_on_device(const executor *on, index_t bytes) {
 
 static void release_workspace_on_device(const executor *on) { call_of(on)->workspaces--; }
 
+static void transfer(const executor *on, void *to, const void *from, index_t bytes) {
+    device_call *call = call_of(on);
+    const device_state *device = on->backend->device;
+    if (call->status == DEVICE_OK &&
+        (device->plugin->copy(device->context, call->next.queue, &(byte_copy){to, from, bytes, 1, bytes, bytes}) ||
+         device->plugin->finish(device->context, call->next.queue)))
+        call->status = DEVICE_LOST;
+}
+
 /* Each queue goes round its own share of the events. Waiting for one that has since been used again is merely late. */
 static int event_for(int queue, int task) { return task % (EVENTS / COMPUTE_QUEUES) * COMPUTE_QUEUES + queue; }
 
@@ -111,7 +120,8 @@ static void run_graph(const void *on, const task_graph *graph) {
 }
 
 device_status run_on_device(device_backend *backend, operation *op, const void *record, bool is_staged) {
-    static const device_services services = {take_workspace_on_device, release_workspace_on_device, run_graph, refuse};
+    static const device_services services = {take_workspace_on_device, release_workspace_on_device, run_graph, transfer,
+                                             refuse};
     device_call call = {{id_of(backend), {run, run, run, run}, .on_device = &services, .backend = backend},
                         {.queue = MAIN_QUEUE, .scratch = take_scratch},
                         op,

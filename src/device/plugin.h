@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 enum {
-    DEVICE_INTERFACE_VERSION = 5, /* also covers the call records */
+    DEVICE_INTERFACE_VERSION = 6, /* also covers the call records */
     MESSAGE_BYTES = 256,
     EVENTS = 32,
 };

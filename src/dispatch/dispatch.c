@@ -71,14 +71,17 @@ static placement try_elsewhere(request call) {
 }
 
 /* A device that has moved no bytes has left every step of an algorithm to the CPU. */
+static placement where_it_ran(placement taken, int64_t moved_before) {
+    bool was_idle = thread_traffic.bytes == moved_before && device_backend_of(taken.where);
+    return was_idle ? (placement){CPU, WAS_DECLINED} : taken;
+}
+
 static placement place_whole(request call) {
     int64_t moved_before = thread_traffic.bytes;
     placement ran = try_elsewhere(call);
     if (ran.where == CPU)
         run_on_cpu(&cpu_executor, call.op, call.record);
-    else if (thread_traffic.bytes == moved_before && device_backend_of(ran.where))
-        return (placement){CPU, WAS_DECLINED};
-    return ran;
+    return where_it_ran(ran, moved_before);
 }
 
 /* Runs a driver on the CPU, and places each of its large steps as if the program had called that. */
@@ -93,29 +96,44 @@ typedef struct {
  * between them slow down by more than the model knows once that has left the caches. */
 enum { LEAST_STEP_INTENSITY = 200 };
 
-static outcome weigh_step(const executor *on, operation *op, const void *record) {
+static bool goes_by_steps(const operation *op, const void *record) {
+    return op->cost ? op->prefers_steps && op->prefers_steps(record) : op->needs_host_memory;
+}
+
+static outcome offer_step(const executor *on, operation *op, const void *record) {
     weighing_executor *driver = (weighing_executor *)on;
-    if (!op->cost || is_in_parallel_loop())
-        return op->on_cpu(is_in_parallel_loop() ? &cpu_executor : on, record);
+    if (is_in_parallel_loop())
+        return DECLINED;
     demand need = op->count(record);
-    double flops = need.flops;
-    if (flops < 2 * LEAST_WORK_TO_WEIGH ||
-        (settings()->backend == AUTO && flops < LEAST_STEP_INTENSITY * need.elements))
-        return run_on_cpu(&cpu_executor, op, record), DONE;
-    placement ran = place_whole((request){op, record, LEAST_WORK_TO_WEIGH, driver->caller});
-    if (ran.where != CPU || (driver->ran.where == CPU && flops > driver->most_flops))
-        driver->ran = ran, driver->most_flops = flops;
+    if (need.flops < 2 * LEAST_WORK_TO_WEIGH ||
+        (settings()->backend == AUTO && need.flops < LEAST_STEP_INTENSITY * need.elements))
+        return DECLINED;
+    int64_t moved_before = thread_traffic.bytes;
+    placement ran = try_elsewhere((request){op, record, LEAST_WORK_TO_WEIGH, driver->caller});
+    outcome result = ran.where == CPU ? DECLINED : DONE;
+    ran = where_it_ran(ran, moved_before);
+    if (ran.where != CPU || (driver->ran.where == CPU && need.flops > driver->most_flops))
+        driver->ran = ran, driver->most_flops = need.flops;
+    return result;
+}
+
+static outcome weigh_step(const executor *on, operation *op, const void *record) {
+    if (!op->cost || goes_by_steps(op, record))
+        return op->on_cpu(is_in_parallel_loop() ? &cpu_executor : on, record);
+    if (offer_step(on, op, record) == DECLINED)
+        run_on_cpu(&cpu_executor, op, record);
     return DONE;
 }
 
 placement run_on_host_data(request call) {
     backend_id id = settings()->backend;
-    bool is_driver = !call.op->cost && call.op->needs_host_memory && call.work >= LEAST_WORK_TO_WEIGH;
-    if (!is_driver || !(id == AUTO ? may_have_gpu() : device_backend_of(id) != NULL))
+    if (call.work < LEAST_WORK_TO_WEIGH || !(id == AUTO ? may_have_gpu() : device_backend_of(id) != NULL) ||
+        !goes_by_steps(call.op, call.record))
         return place_whole(call);
-    weighing_executor driver = {{CPU, {weigh_step, weigh_step, weigh_step, weigh_step}, .fallback = &cpu_executor},
-                                call.caller,
-                                .ran = {CPU, NEVER_OFFLOADED}};
+    weighing_executor driver = {
+        {CPU, {weigh_step, weigh_step, weigh_step, weigh_step}, .fallback = &cpu_executor, .offer = offer_step},
+        call.caller,
+        .ran = {CPU, NEVER_OFFLOADED}};
     run_on_cpu(&driver.on, call.op, call.record);
     return driver.ran;
 }

@@ -11,7 +11,9 @@ enum { ORDINARY, EXCLUSIVE };
 CUresult cuCtxCreate_v2(CUcontext *, unsigned flags, CUdevice);
 
 /* The plug-in is built here without its kernels and routines. */
-const char *gpu_prepare(gpu_queue *on, CUstream stream) { return (void)on, (void)stream, NULL; }
+const char *gpu_prepare(gpu_queue *on, CUstream stream, gpu_board *board) {
+    return (void)on, (void)stream, (void)board, NULL;
+}
 const char *gpu_launch_error(void) { return NULL; }
 void launch_random(const gpu_queue *on, bool is_double, bool is_normal, int64_t n, void *x, uint64_t seed) {
     (void)on, (void)is_double, (void)is_normal, (void)n, (void)x, (void)seed;

@@ -2,22 +2,14 @@
 #include "backends/executors.h"
 #include "core/arrays.h"
 #include "core/steps.h"
-#include "inside.h"
+#include "panels.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { WIDEST_PANEL = 32, MOST_ROWS = 65536 };
 
-/* A real device could not read a host matrix. */
-static matrix on_host(matrix a) {
-    if (a.data && !is_on_device(a.data))
-        abort();
-    a.data = (scalar *)readable(a.data);
-    return a;
-}
-
-/* Nor could its plug-in read pivots that are on the device. */
+/* A real plug-in could not read pivots that are on the device. */
 static void translate(array_list *list, operation *op, const void *record) {
     list_arrays(list, op, record);
     EACH_ARRAY (array, list) {
@@ -101,10 +93,11 @@ static void other_step(operation *op, const void *record) {
 }
 
 /* The variants. Those from NOW on read or write host memory, so cannot be put off. */
-enum { QUEUED, PANEL, NOW, STEP, SOLVER };
+enum { QUEUED, PANEL, GEQR2, LAHR2, SUBSTITUTE, NOW, STEP, SOLVER };
 
 static device_status run(const launch *on, const void *record) {
-    static fake_work *const works[] = {compute, factor_panel, compute, other_step, solve};
+    static fake_work *const works[] = {compute,         factor_panel, fake_geqr2, fake_lahr2,
+                                       fake_substitute, compute,      other_step, solve};
     int variant = on->routine->variant;
     if (variant == PANEL && length(((const panel_call *)record)->columns) > WIDEST_PANEL)
         return DEVICE_REFUSED;
@@ -113,7 +106,7 @@ static device_status run(const launch *on, const void *record) {
         return status;
     has_unfinished_work = true;
     enqueue(on->queue, works[variant], find_operation(on->routine->name, PRECISION), record);
-    if (variant != QUEUED && variant != PANEL)
+    if (variant >= NOW)
         drain(on->queue);
     return DEVICE_OK;
 }
@@ -135,7 +128,8 @@ const named_routine fake_cuda_routines[] = {
     OURS("syr2", QUEUED), OURS("gemm", QUEUED), OURS("gemmt", QUEUED), OURS("symm", QUEUED), OURS("syrk", QUEUED),
     OURS("syr2k", QUEUED), OURS("gemm_batch", QUEUED), OURS("omatcopy", QUEUED), OURS("imatcopy", QUEUED),
     OURS("getf2", PANEL), OURS("potf2", PANEL), OURS("collect", STEP), OURS("laswp", STEP), OURS("lacpy", STEP),
-    OURS("find_zero", STEP), OURS("magnitude", NOW), {0}};
+    OURS("find_zero", STEP), OURS("magnitude", NOW), OURS("geqr2", GEQR2), OURS("lahr2", LAHR2),
+    OURS("substitute", SUBSTITUTE), {0}};
 
 const named_routine fake_cublas_routines[] = {
     BLAS(VENDORS), OURS("gemm", QUEUED), OURS("symm", QUEUED), VENDORS("potrf", NOW), VENDORS("geqrf", SOLVER),

@@ -44,7 +44,7 @@ device_status cusolver_potrf(const launch *on, const void *record) {
 device_status cusolver_geqrf(const launch *on, const void *record) {
     const qr_call *call = record;
     solver_workspace work = {.solver = solver_handle(on, !IS_SINGLE)};
-    if (!work.solver ||
+    if (!work.solver || is_transposed(call->a) ||
         cusolverDnXgeqrf_bufferSize(work.solver, NULL, call->m, call->n, TYPED(call->a), SCALAR_TYPE, NULL, SCALAR_TYPE,
                                     SIZES(work)) ||
         !take_solver_workspace(on, &work, call->k, 0))

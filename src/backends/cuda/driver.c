@@ -82,7 +82,8 @@ static device_status create_queues(cuda_device *cuda) {
     for (int i = 0; i < QUEUES; i++)
         if (DRIVER(cuda, cuStreamCreateWithPriority, &cuda->streams[i], CU_STREAM_NON_BLOCKING,
                    i == URGENT_QUEUE ? URGENT_PRIORITY : 0) ||
-            (i < COMPUTE_QUEUES && judge_runtime(cuda, gpu_prepare(&cuda->queues[i], cuda->streams[i]))))
+            (i < COMPUTE_QUEUES &&
+             judge_runtime(cuda, gpu_prepare(&cuda->queues[i], cuda->streams[i], &cuda->boards[i]))))
             return DEVICE_LOST;
     for (int i = 0; i < EVENTS; i++)
         if (DRIVER(cuda, cuEventCreate, &cuda->events[i], CU_EVENT_DISABLE_TIMING))

@@ -37,6 +37,7 @@ typedef struct {
     CUstream streams[QUEUES];
     CUevent events[EVENTS];
     gpu_queue queues[COMPUTE_QUEUES];
+    gpu_board boards[COMPUTE_QUEUES];
 
     /* These are there from the start, so that no step of an algorithm can run out of memory. */
     panel_state *panels;

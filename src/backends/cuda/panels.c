@@ -1,5 +1,7 @@
-/* The panel kernels of LU and Cholesky, and the other steps that their algorithms take on a device. */
+/* The panel kernels, and the other steps that LAPACK's algorithms take on a device. */
 #include "backends/cuda/routines.h"
+
+_Static_assert((int)DEVICE_PANEL_WIDTH <= (int)GPU_PANEL_WIDTH, "the kernels must take whole panels");
 
 device_status cuda_getf2(const launch *on, const void *record) {
     const system_call *call = ((const panel_call *)record)->whole;
@@ -77,4 +79,26 @@ device_status cuda_find_zero(const launch *on, const void *record) {
     for (index_t i = call->n; i > 0; i--)
         *call->info = diagonal[i - 1] == 0 ? i : *call->info;
     return DEVICE_OK;
+}
+
+device_status cuda_geqr2(const launch *on, const void *record) {
+    const qr_panel_call *call = record;
+    launch_qr_panel(
+        GPU, &(gpu_qr_panel){call->m, call->n, as_matrix(call->a), as_matrix(call->v), as_matrix(call->s), call->tau});
+    return cuda_launched(on);
+}
+
+device_status cuda_lahr2(const launch *on, const void *record) {
+    const hessenberg_panel_call *call = record;
+    launch_hessenberg_panel(GPU, &(gpu_hessenberg_panel){call->m, call->k, as_matrix(call->a), as_matrix(call->y),
+                                                         as_matrix(call->v), as_matrix(call->t), call->tau});
+    return cuda_launched(on);
+}
+
+device_status cuda_substitute(const launch *on, const void *record) {
+    const substitution_call *call = record;
+    launch_substitution(GPU, &(gpu_substitution){call->n, call->rows.first, call->rows.end, call->columns.first,
+                                                 call->columns.end, as_matrix(call->t), as_matrix(call->x),
+                                                 as_vector(call->subdiagonal, false), REAL_EPSILON, call->least_pivot});
+    return cuda_launched(on);
 }

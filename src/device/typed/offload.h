@@ -7,7 +7,7 @@
 /* Whether a device can be trusted to divide by each of these. It may use reciprocals, or the square of a modulus. After
  * a routine that squares, a tiny one also means that a norm may have underflowed on the way. */
 INLINE bool are_safe_divisors(index_t n, vector x, admission admits) {
-    const real smallest = IS_COMPLEX || admits == MODERATE_VALUES ? SMALLEST_MODERATE : REAL_MIN / REAL_EPSILON;
+    const real smallest = IS_COMPLEX || admits == MODERATE_VALUES ? SMALLEST_ADMITTED : REAL_MIN / REAL_EPSILON;
     for (index_t i = 0; i < n; i++)
         if (!isgreaterequal(abs1(*item(x, i)), smallest) || abs1(*item(x, i)) > 1 / smallest)
             return false;

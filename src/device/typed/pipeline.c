@@ -1,6 +1,5 @@
 #include "device/typed/pipeline.h"
 
-#include "core/lapack_calls.h"
 #include "device/executor.h"
 #include "runtime/blocks.h"
 #include "runtime/clock.h"
@@ -182,9 +181,9 @@ static bool is_admitted(pipeline_run *run, chunk piece, matrix pinned) {
     if (pinned.ld == scan.m)
         scan.a.ld = scan.m *= scan.n, scan.n = 1;
     run_step(run->plan->backend->streaming.fallback, OP(magnitude), &scan);
-    if (isgreaterequal(*scan.magnitude, SMALLEST_MODERATE))
+    if (isgreaterequal(*scan.magnitude, SMALLEST_ADMITTED))
         run->saw_moderate_value = true;
-    return islessequal(*scan.magnitude, run->plan->admits == MODERATE_VALUES ? LARGEST_MODERATE : REAL_MAX);
+    return islessequal(*scan.magnitude, run->plan->admits == MODERATE_VALUES ? LARGEST_ADMITTED : REAL_MAX);
 }
 
 /* A chunk on its way. */

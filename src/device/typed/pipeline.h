@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/arrays.h"
+#include "core/lapack_calls.h"
 #include "core/operations.h"
 #include "device/memory.h"
 
@@ -94,7 +95,3 @@ device_status copy_through_staging(device_backend *backend, byte_copy copy, bool
 
 /* Copies the stored part of a block from adjacent columns to the host's own. */
 void unstage(const transfer *block, range rows, range columns, const scalar *from) PER_PRECISION(unstage);
-
-/* Squares of these, and long sums of the squares, stay well within range. */
-#define SMALLEST_MODERATE ((real)(IS_SINGLE ? 0x1p-40 : 0x1p-400))
-#define LARGEST_MODERATE ((real)(IS_SINGLE ? 0x1p40 : 0x1p400))

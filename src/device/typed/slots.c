@@ -26,47 +26,16 @@ static outcome offload_step_by_step(const executor *on, operation *op, const voi
     return op->algorithm(on, record);
 }
 
-/* Only the reflectors go up: the rest of A is output, and may hold anything. */
-static outcome offload_orgqr(const executor *on, operation *op, const void *record) {
-    const qr_call *host = record;
-    whole_call call;
-    prepare_whole(&call, op, host);
-    call.arrays[0].up.n = host->k, call.arrays[0].up.host = shaped(UNIT_TRIANGULAR, LOWER, host->a);
-    return host->k > 0 ? run_whole(on, &call) : DECLINED;
-}
-
 /* The SVD and eigenproblems are left to the CPU where LAPACK keeps more than a vendor's method would: signs, small
  * values or tiny components. */
 
 #define SMALL_ROW_RATIO ((real)0x1p-5) /* a milder grading costs the small singular values about a digit */
 
-/* LAPACK's vectors are then columns of the identity, in an order and with signs that programs come to rely on. */
-static bool is_diagonal(index_t m, index_t n, matrix a) {
-    for (index_t j = 0; j < n; j++)
-        for (range rows = rows_in(a.stored, m, j); rows.first < rows.end; rows.first++)
-            if (rows.first != j && *at(a, rows.first, j) != 0)
-                return false;
-    return true;
-}
-
-/* As in a graded matrix. An ordinary row passes at one of its first entries. */
-static bool has_small_row(index_t m, index_t n, matrix a, real magnitude) {
-    for (index_t i = 0; i < m; i++) {
-        real least = SMALL_ROW_RATIO * magnitude, largest = 0;
-        for (index_t j = 0; j < n && largest < least; j++)
-            largest = larger(largest, abs1(*at(a, i, j)));
-        if (largest > 0 && largest < least)
-            return true;
-    }
-    return false;
-}
-
 static outcome offload_svd(const executor *on, operation *op, const void *record) {
     const svd_call *call = record;
     bool keeps_small_values = call->job_u == NO_VECTORS || strcmp(op->name, "gesvd") == 0;
     bool suits = min(call->m, call->n) > LARGEST_ITERATED_ORDER && !is_diagonal(call->m, call->n, call->a) &&
-                 !(keeps_small_values && (has_small_row(call->m, call->n, call->a, call->magnitude) ||
-                                          has_small_row(call->n, call->m, transposed(call->a), call->magnitude)));
+                 !(keeps_small_values && has_small_line(call->m, call->n, call->a, SMALL_ROW_RATIO * call->magnitude));
     return suits ? offload_as_it_is(on, op, call) : DECLINED;
 }
 
@@ -119,9 +88,9 @@ static const struct {
     {"scal", offload_update},     {"real_scal", offload_update}, {"copy", offload_as_it_is},
     {"swap", offload_as_it_is},   {"dot", offload_as_it_is},     {"nrm2", offload_as_it_is},
     {"asum", offload_as_it_is},   {"iamax", offload_as_it_is},   {"gemv", offload_level2},
-    {"ger", offload_level2},      {"syr", offload_level2},       {"orgqr", offload_orgqr},
-    {"gesvd", offload_svd},       {"gesdd", offload_svd},        {"syev", offload_eigen},
-    {"syevd", offload_eigen},     {"syevr", offload_eigen},      {"syevx", offload_eigen},
+    {"ger", offload_level2},      {"syr", offload_level2},       {"gesvd", offload_svd},
+    {"gesdd", offload_svd},       {"syev", offload_eigen},       {"syevd", offload_eigen},
+    {"syevr", offload_eigen},     {"syevx", offload_eigen},
 };
 
 /* Kept out of an algorithm's recursion, whose every level would otherwise hold a whole_call on the stack. */

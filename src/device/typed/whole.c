@@ -20,7 +20,11 @@ bool prepare_whole(whole_call *call, operation *op, const void *record) {
         matrix host = {*array->at.data, step_of(array), AS_STORED, array->stored, array->kind};
         transfer block = array->is_vector ? (transfer){array->columns, 1, host, .host_inc = host.ld}
                                           : transfer_of(array->rows, array->columns, host, host);
-        call->arrays[call->count++] = (staged_array){array, block, block, array->use == IN_PLACE && !op->resume};
+        transfer up = block;
+        if (!array->is_vector)
+            up.m = array->input.rows, up.n = array->input.columns,
+            up.host = shaped(array->input.kind, array->input.stored, host);
+        call->arrays[call->count++] = (staged_array){array, up, block, array->use == IN_PLACE && !op->resume};
     }
     return true;
 }
@@ -41,7 +45,7 @@ static device_status compute(pipeline *plan, whole_call *call, scalar *diagonal)
     EACH_STAGED (array, call) {
         array->up.device = array->down.device;
         point_to(array->field, array->up.device.data, array->field->is_vector ? 1 : array->up.device.ld);
-        if (array->field->use & INPUT)
+        if (array->field->use & INPUT && array->up.m > 0 && array->up.n > 0)
             add_upload(plan, array->up);
     }
     add_step(plan, call->op, &call->placed.record);

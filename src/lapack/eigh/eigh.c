@@ -87,7 +87,7 @@ static void reduce(eigenproblem *p, scalar *copy) {
                 : applying(p->is_reversed ? TRANSPOSED : AS_STORED, general(call->a.data, call->a.ld));
     for_columns(p, call->n, copy ? copy_column : prepare_column);
     if (p->stages)
-        tridiagonalize_in_two_stages(p->stages, p->a, p->tridiagonal, p->tau);
+        tridiagonalize_in_two_stages(p->on, p->stages, p->a, p->tridiagonal, p->tau);
     else
         tridiagonalize(p->on, p->a, copy != NULL, p->tridiagonal, p->tau, call->work.scalars);
     if (p->is_reversed)
@@ -261,10 +261,10 @@ static void replace_by_vectors(eigenproblem *p) {
 }
 
 /* An interval may hold any number of values, whose vectors would cost more than the two stages save. */
-static bool suits_two_stages(const eigenproblem *p) {
-    const eigen_call *call = p->call;
+static bool wants_two_stages(const void *record) {
+    const eigen_call *call = record;
     bool is_few = call->selection == VALUES_BY_INDEX && length(call->chosen) <= call->n / STAGED_SHARE;
-    return is_cpu(p->on) && (p->tau ? call->n >= STAGED_VECTORS_ORDER && is_few : call->n >= STAGED_VALUES_ORDER) &&
+    return (call->wants_vectors ? call->n >= STAGED_VECTORS_ORDER && is_few : call->n >= STAGED_VALUES_ORDER) &&
            !is_graded_beyond(call, MIXED_RATIO);
 }
 
@@ -278,7 +278,10 @@ static void find_beside_a(eigenproblem *p) {
     scalar *copy = copies ? scratch_take(padded_ld(n) * n * SCALAR_BYTES) : NULL;
     two_stages stages;
     stages.memory = NULL;
-    p->stages = !copies && suits_two_stages(p) && prepare_two_stages(&stages, n, p->tau != NULL) ? &stages : NULL;
+    p->stages =
+        !copies && is_cpu(p->on) && wants_two_stages(call) && prepare_two_stages(p->on, &stages, n, p->tau != NULL)
+            ? &stages
+            : NULL;
     reduce(p, copy);
     real first = p->tridiagonal.d[0], second = p->tridiagonal.d[1], coupling = p->tridiagonal.e[0];
     if (!find_some(p))
@@ -329,7 +332,7 @@ static void list_eigh(array_list *list, void *record) {
     add_matrix(list, &call->z, call->n, vectors, call->selection == VALUES_BETWEEN ? IN_PLACE : OUTPUT);
     add_matrix(list, &call->a, call->n, call->n, INPUT);
     if (vectors == 0 && call->z.data == call->a.data) /* is_syevr() must say the same of a copy */
-        list->arrays[0].twin = (field){(void **)&call->z.data, &call->z.ld};
+        list->arrays[list->count - 1].twin = (field){(void **)&call->z.data, &call->z.ld};
     add_host_array(list, &call->values, call->n, sizeof(real), IN_PLACE);
     add_indices(list, &call->support, 2 * vectors, IN_PLACE);
     add_workspace(list, &call->work, 0, 3 * call->n, 0);
@@ -350,11 +353,11 @@ static const cost_figures cost = {
     "syevd",          SOLVER_LIBRARY, .cpu_share = 0.85F,       .device_share = 0.08F,
     .scaling = 0.55F, .passes = 1,    .serial_nanoseconds = 35, .step_microseconds = {0, 11}};
 
-OPERATION(syev, eigen_call, list_eigh, count_eigh, eigh, .needs_host_memory = true, .cost = &cost,
-          .admits = MODERATE_VALUES);
-OPERATION(syevd, eigen_call, list_eigh, count_eigh, eigh, .needs_host_memory = true, .cost = &cost,
-          .count_square = count_square_eigh, .admits = MODERATE_VALUES);
-OPERATION(syevr, eigen_call, list_eigh, count_eigh, eigh, .needs_host_memory = true, .cost = &cost,
-          .admits = MODERATE_VALUES);
-OPERATION(syevx, eigen_call, list_eigh, count_eigh, eigh, .needs_host_memory = true, .cost = &cost,
-          .admits = MODERATE_VALUES);
+OPERATION(syev, eigen_call, list_eigh, count_eigh, eigh, .needs_host_memory = true, .prefers_steps = wants_two_stages,
+          .cost = &cost, .admits = MODERATE_VALUES);
+OPERATION(syevd, eigen_call, list_eigh, count_eigh, eigh, .needs_host_memory = true, .prefers_steps = wants_two_stages,
+          .cost = &cost, .count_square = count_square_eigh, .admits = MODERATE_VALUES);
+OPERATION(syevr, eigen_call, list_eigh, count_eigh, eigh, .needs_host_memory = true, .prefers_steps = wants_two_stages,
+          .cost = &cost, .admits = MODERATE_VALUES);
+OPERATION(syevx, eigen_call, list_eigh, count_eigh, eigh, .needs_host_memory = true, .prefers_steps = wants_two_stages,
+          .cost = &cost, .admits = MODERATE_VALUES);

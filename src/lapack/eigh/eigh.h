@@ -9,6 +9,8 @@ DECLARE_OPERATION(syevr);
 DECLARE_OPERATION(syevx);
 DECLARE_OPERATION(sygst);
 DECLARE_OPERATION(sygv);
+DECLARE_OPERATION(sygvd);
+DECLARE_OPERATION(sytrb);
 
 /* LAPACK's `itype`. */
 typedef enum __attribute__((packed)) { A_X_IS_W_B_X = 1, A_B_X_IS_W_X, B_A_X_IS_W_X } pencil_form;
@@ -34,6 +36,14 @@ typedef struct {
 void tridiagonalize(const executor *on, matrix a, bool is_own_copy, band_matrix to, scalar *tau, scalar *work)
     PER_PRECISION(tridiagonalize);
 
+/* sytrb: a device reduces a self-adjoint A, whose lower triangle is visible, to so many diagonals below the main one.
+ * The reflectors go under those. `tau` may be NULL. */
+typedef struct {
+    index_t n, width;
+    matrix a;
+    scalar *tau;
+} self_adjoint_reduction;
+
 /* The same by way of a band matrix, for values and a few vectors. */
 typedef struct {
     void *memory; /* to be released */
@@ -43,12 +53,15 @@ typedef struct {
     scalar *pass_room;
     chased_band band;
     sweep_log log; /* in the first stage's memory */
+    index_t log_room;
+    bool is_conjugate; /* what has been reduced is A's conjugate */
 } two_stages;
 
 /* False without memory. */
-bool prepare_two_stages(two_stages *r, index_t n, bool has_vectors) PER_PRECISION(prepare_two_stages);
+bool prepare_two_stages(const executor *on, two_stages *r, index_t n, bool has_vectors)
+    PER_PRECISION(prepare_two_stages);
 
-void tridiagonalize_in_two_stages(two_stages *r, matrix a, band_matrix to, scalar *tau)
+void tridiagonalize_in_two_stages(const executor *on, two_stages *r, matrix a, band_matrix to, scalar *tau)
     PER_PRECISION(tridiagonalize_in_two_stages);
 
 /* Z = Q Z for a Z that holds real numbers. */

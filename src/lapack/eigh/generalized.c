@@ -98,8 +98,17 @@ static void give_up(const eigen_call *call) {
     *call->info = 1;
 }
 
+/* Only this driver's method does not depend on the standard problem's entries, so a device can take all its steps. */
+static bool needs_no_elements(const pencil_call *call) {
+    const eigen_call *standard = &call->standard;
+    return standard->driver == BY_SYEVD && standard->wants_vectors &&
+           !is_diagonal(standard->n, standard->n, standard->a);
+}
+
 static outcome sygv(const executor *on, const void *record) {
     const pencil_call *call = record;
+    if (on->offer && needs_no_elements(call) && offer_to_device(on, OP(sygvd), call) == DONE)
+        return DONE;
     eigen_call standard = call->standard;
     index_t n = standard.n;
     run_step(on, OP(potrf), &(system_call){n, n, .a = call->b, .info = standard.info});
@@ -107,6 +116,8 @@ static outcome sygv(const executor *on, const void *record) {
         return *standard.info += n, *standard.found = 0, DONE;
     run_step(on, OP(sygst), &(congruence_call){n, standard.a, shaped(TRIANGULAR, call->b.stored, call->b), call->form});
     standard.magnitude = matrix_magnitude(on, n, n, standard.a);
+    if (on->on_device && !is_moderate_size(standard.magnitude))
+        return DECLINED;
     if (n > 1 && !isfinite(standard.magnitude))
         return give_up(&standard), DONE;
     run_step(on,
@@ -124,8 +135,8 @@ static outcome sygv(const executor *on, const void *record) {
 
 static void list_sygv(array_list *list, void *record) {
     pencil_call *call = record;
+    add_matrix(list, &call->b, call->standard.n, call->standard.n, IN_PLACE); /* first, as it holds the divisors */
     OP(syevd)->list_arrays(list, &call->standard);
-    add_matrix(list, &call->b, call->standard.n, call->standard.n, IN_PLACE);
 }
 
 static demand count_sygv(const void *record) {
@@ -136,3 +147,10 @@ static demand count_sygv(const void *record) {
 }
 
 OPERATION(sygv, pencil_call, list_sygv, count_sygv, sygv, .needs_host_memory = true);
+
+static const cost_figures driver_cost = {
+    "syevd",          SOLVER_LIBRARY, .cpu_share = 0.8F,       .device_share = 0.12F,
+    .scaling = 0.58F, .passes = 1,    .serial_nanoseconds = 4, .step_microseconds = {0, 4.3F}};
+
+OPERATION(sygvd, pencil_call, list_sygv, count_sygv, sygv, .cost = &driver_cost, .admits = MODERATE_VALUES,
+          .divisors = OUTPUT);

@@ -1,13 +1,14 @@
 /* Reduces a self-adjoint matrix to a band, and that to a tridiagonal matrix.
  *
  * The first stage's reflectors fill A's triangle, and the second stage has as many. So only the last of those are kept.
- * On the way back the band is chased again for the earlier ones, which is cheap beside the first stage. */
+ * On the way back the band is chased again for the earlier ones, which is cheap beside the first stage.
+ * Beside a device's first stage it is not, so there all are kept. */
 #include "lapack/eigh/eigh.h"
 #include "runtime/pool.h"
 
 enum { LOGGED_COLUMNS = 512, VECTORS_AT_ONCE = 8 };
 
-static void lay_out(two_stages *r, layout_cursor *memory, index_t n, bool has_vectors) {
+static void lay_out(two_stages *r, layout_cursor *memory, index_t n) {
     index_t band = bulge_kernels()->band;
     r->band = carve_band(memory, n, false);
     layout_cursor shared = *memory;
@@ -15,14 +16,15 @@ static void lay_out(two_stages *r, layout_cursor *memory, index_t n, bool has_ve
     r->p = general(CARVE(memory, scalar, 2 * band * n), 2 * band);
     r->q = general(CARVE(memory, scalar, 2 * band * n), 2 * band);
     r->pass_room = CARVE(memory, scalar, pass_room(n, true));
-    r->log.reflectors = CARVE(&shared, scalar, has_vectors ? LOGGED_COLUMNS * n : 0);
+    r->log.reflectors = CARVE(&shared, scalar, r->log_room);
     memory->used = max(memory->used, shared.used);
 }
 
-bool prepare_two_stages(two_stages *r, index_t n, bool has_vectors) {
+bool prepare_two_stages(const executor *on, two_stages *r, index_t n, bool has_vectors) {
+    r->log_room = !has_vectors ? 0 : on->offer ? logged_from(n, 0) : LOGGED_COLUMNS * n;
     layout_cursor memory = {0};
     do
-        lay_out(r, &memory, n, has_vectors);
+        lay_out(r, &memory, n);
     while (needs_placing(&memory));
     return (r->memory = memory.base) != NULL;
 }
@@ -68,19 +70,23 @@ static void reduce_to_band(const two_stages *r, scalar *tau) {
 /* Logs as many of the sweeps before `end` as there is room for. */
 static void chase_until(two_stages *r, index_t end, bool logs) {
     index_t n = r->band.n, band = bulge_kernels()->band, first = end;
-    while (logs && first > 0 && logged_from(n, first - 1) - logged_from(n, end) <= LOGGED_COLUMNS * n)
+    while (logs && first > 0 && logged_from(n, first - 1) - logged_from(n, end) <= r->log_room)
         first--;
     clear_band(&r->band);
     for (index_t j = 0; j < n; j++)
         for (index_t i = j; i < min(n, j + band + 1); i++)
-            *at(r->band.a, i, j) = conjugate_if(is_transposed(r->a) && i / band == j / band, *at(r->a, i, j));
+            *at(r->band.a, i, j) = conjugate_if(r->is_conjugate && i / band == j / band, *at(r->a, i, j));
     r->log.sweeps = (range){first, end};
     chase_bulges(&r->band, r->log);
 }
 
-void tridiagonalize_in_two_stages(two_stages *r, matrix a, band_matrix to, scalar *tau) {
-    r->a = a;
-    reduce_to_band(r, tau);
+void tridiagonalize_in_two_stages(const executor *on, two_stages *r, matrix a, band_matrix to, scalar *tau) {
+    self_adjoint_reduction first = {to.n, bulge_kernels()->band,
+                                    shaped(SELF_ADJOINT, is_transposed(a) ? UPPER : LOWER, a), tau};
+    bool is_reduced = offer_to_device(on, OP(sytrb), &first) == DONE;
+    r->a = a, r->is_conjugate = !is_reduced && is_transposed(a);
+    if (!is_reduced)
+        reduce_to_band(r, tau);
     chase_until(r, to.n - 1, tau != NULL);
     read_diagonals(&r->band, to);
 }
@@ -112,7 +118,7 @@ void apply_two_stages(two_stages *r, const scalar *tau, index_t count, matrix z)
             break;
     }
     apply_q(&cpu_executor, n - band, count, n - band, block_at(r->a, band, 0), tau, false, block_at(z, band, 0));
-    for (index_t j = 0; IS_COMPLEX && is_transposed(r->a) && j < count; j++) /* the stored matrix is A's conjugate */
+    for (index_t j = 0; IS_COMPLEX && r->is_conjugate && j < count; j++)
         for (index_t i = 0; i < n; i++)
             *at(z, i, j) = conjugate(*at(z, i, j));
 }

@@ -16,6 +16,7 @@ typedef struct {
     scalar *tau, *left_tau, *right_tau;
     band_matrix bidiagonal;
     spectrum_vectors spectrum;
+    bool has_values;
 } svd_fit;
 
 static void find_rank(const fit_call *call) {
@@ -85,14 +86,46 @@ static bool solve_at_full_rank(const svd_fit *fit) {
     const fit_call *call = fit->call;
     if (looks_deficient(fit))
         return false;
-    real magnitude = copy_triangle(fit);
-    run_step(fit->on, OP(gesdd),
-             &(svd_call){fit->k, fit->k, fit->core, general(NULL, 1), general(NULL, 1), call->values, NO_VECTORS,
-                         NO_VECTORS, call->info, call->work, magnitude});
+    if (!fit->has_values) {
+        real magnitude = copy_triangle(fit);
+        run_step(fit->on, OP(gesdd),
+                 &(svd_call){fit->k, fit->k, fit->core, general(NULL, 1), general(NULL, 1), call->values, NO_VECTORS,
+                             NO_VECTORS, call->info, call->work, magnitude});
+    }
     find_rank(call);
     if (*call->rank == fit->k)
         trsm(fit->on, LEFT, fit->k, call->nrhs, 1, fit->triangle, call->b);
     return *call->rank == fit->k;
+}
+
+/* QR, Q^H B and the first stage of the singular values, all from one upload. */
+static bool reduce_on_device(svd_fit *fit) {
+    const fit_call *call = fit->call;
+    index_t n = call->n;
+    band_reduction problem = {call->m, n, call->nrhs, .a = call->a, call->b, shaped(TRIANGULAR, UPPER, fit->core)};
+    if (!fit->on->offer || !suits_two_stages(call->m, n, call->a, matrix_magnitude(fit->on, call->m, n, call->a)) ||
+        !find_values_by_device(fit->on, problem, fit->bidiagonal, call->info))
+        return false;
+    lacpy(fit->on, n, n, problem.triangle, shaped(GENERAL, UPPER, call->a));
+    return fit->has_values = true;
+}
+
+/* X = V inv(S) U^H B, with both factors from a device. U replaces the triangle's copy. */
+static bool solve_by_device(const svd_fit *fit) {
+    const executor *on = fit->on;
+    const fit_call *call = fit->call;
+    index_t k = fit->k;
+    if (!on->offer)
+        return false;
+    svd_call whole = {
+        k,          k,          fit->core,         fit->core, fit->vectors, call->values, VECTORS_OVER_A, THIN_VECTORS,
+        call->info, call->work, copy_triangle(fit)};
+    if (offer_to_device(on, OP(gesdd), &whole) == DECLINED)
+        return false;
+    gemm(on, k, call->nrhs, k, 1, adjoint(fit->core), call->b, 0, fit->weights);
+    divide_by_values(call, 1, fit->weights);
+    gemm(on, k, call->nrhs, *call->rank, 1, adjoint(fit->vectors), fit->weights, 0, call->b);
+    return true;
 }
 
 static void place_side(const svd_fit *fit, real *vectors) {
@@ -162,12 +195,12 @@ void fit_by_svd(const executor *on, const fit_call *call, bool leaves_vectors) {
         return;
     }
     if (m < n) {
-        factor_qr(on, n, m, transposed(call->a), fit.tau);
-    } else if (!call->is_triangular) {
+        geqrf_step(on, n, m, transposed(call->a), fit.tau);
+    } else if (!call->is_triangular && (leaves_vectors || !reduce_on_device(&fit))) {
         geqrf_step(on, m, n, call->a, fit.tau);
         ormqr_step(on, m, nrhs, n, call->a, fit.tau, true, call->b);
     }
-    if (leaves_vectors || !solve_at_full_rank(&fit))
+    if (leaves_vectors || !(solve_at_full_rank(&fit) || solve_by_device(&fit)))
         solve_with_vectors(&fit, leaves_vectors); /* in LAPACK, only gelss keeps small values accurate */
     if (m < n) {
         fill_zeros(on, n - m, nrhs, block_at(call->b, m, 0));

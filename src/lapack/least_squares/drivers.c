@@ -1,5 +1,6 @@
 /* What the four drivers share, which is scaling and the answers to zero and to NaN; and gels itself. */
 #include "lapack/least_squares/least_squares.h"
+#include "lapack/qr/on_device.h"
 
 enum { LONGEST_SHIFT = IS_SINGLE ? 120 : 1000, HEADROOM_BITS = IS_SINGLE ? 28 : 56 };
 
@@ -94,7 +95,24 @@ static outcome fit_with_rank(const executor *on, const fit_call *call, driver wh
     return fit(on, &square, which);
 }
 
-static outcome gels(const executor *on, const void *record) { return fit(on, record, GELS); }
+/* A device leaves to the CPU whatever would be answered at once, or scaled. */
+static bool needs_only_qr(const executor *on, const fit_call *call) {
+    index_t rows = max(call->m, call->n), k = min(call->m, call->n),
+            equations = is_transposed(call->a) ? call->n : call->m;
+    if (k == 0 || call->nrhs == 0)
+        return false;
+    real of_a = matrix_magnitude(on, rows, k, seen_tall(call)),
+         of_b = matrix_magnitude(on, equations, call->nrhs, call->b);
+    return of_a != 0 && safe_exponent(of_a) == 0 && safe_exponent(of_b) == 0 && islessequal(of_a, LARGEST_REFLECTED) &&
+           islessequal(of_b, LARGEST_REFLECTED) && reserve_for_reflectors(on, rows, max(k, call->nrhs), k);
+}
+
+static outcome gels(const executor *on, const void *record) {
+    if (!on->on_device)
+        return fit(on, record, GELS);
+    return needs_only_qr(on, record) ? (fit_by_qr(on, record), DONE) : DECLINED;
+}
+
 static outcome gelsd(const executor *on, const void *record) { return fit_with_rank(on, record, GELSD); }
 static outcome gelss(const executor *on, const void *record) { return fit_with_rank(on, record, GELSS); }
 static outcome gelsy(const executor *on, const void *record) { return fit_with_rank(on, record, GELSY); }
@@ -103,6 +121,7 @@ static void list_fit(array_list *list, void *record) {
     fit_call *call = record;
     add_stored(list, &call->a, call->m, call->n, IN_PLACE);
     add_matrix(list, &call->b, max(call->m, call->n), call->nrhs, IN_PLACE);
+    limit_input(list, &call->b, (input_part){is_transposed(call->a) ? call->n : call->m, call->nrhs, WHOLE, GENERAL});
     if (call->values)
         add_host_array(list, &call->values, min(call->m, call->n), sizeof(real), OUTPUT);
     if (call->order.data)
@@ -119,7 +138,7 @@ static demand count_fit(const void *record) {
     return need;
 }
 
-OPERATION(gels, fit_call, list_fit, count_fit, gels, .needs_host_memory = true);
+OPERATION(gels, fit_call, list_fit, count_fit, gels, .cost = &qr_cost, .admits = MODERATE_VALUES, .divisors = OUTPUT);
 OPERATION(gelsd, fit_call, list_fit, count_fit, gelsd, .needs_host_memory = true);
 OPERATION(gelss, fit_call, list_fit, count_fit, gelss, .needs_host_memory = true);
 OPERATION(gelsy, fit_call, list_fit, count_fit, gelsy, .needs_host_memory = true);

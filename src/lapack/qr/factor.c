@@ -1,6 +1,7 @@
 /* QR by Householder reflectors. A panel halves itself (Elmroth and Gustavson, 2000) down to a few columns, which
  * take one pass for each. */
 #include "lapack/panels.h"
+#include "lapack/qr/on_device.h"
 #include "lapack/qr/tall.h"
 #include "runtime/pool.h"
 
@@ -197,6 +198,8 @@ void factor_by_columns(const executor *on, index_t m, index_t n, matrix a, scala
 }
 
 void factor_qr(const executor *on, index_t m, index_t n, matrix a, scalar *tau) {
-    if (!factor_tall(on, m, n, a, tau))
+    if (on->on_device)
+        factor_qr_on_device(on, m, n, a, tau);
+    else if (!factor_tall(on, m, n, a, tau))
         factor_by_columns(on, m, n, a, tau);
 }

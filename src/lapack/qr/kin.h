@@ -34,6 +34,11 @@ void factor_with_pivoting(const executor *on, const pivoted_call *call, real *no
 
 real norm_of(const executor *on, index_t n, vector x) PER_PRECISION(qr_norm_of);
 
+/* What the descriptors of QR and LQ share. Their reflectors lie in the lower and in the upper triangle. */
+extern const cost_figures qr_cost PER_PRECISION(qr_cost), reflection_cost PER_PRECISION(reflection_cost);
+void list_reflectors(array_list *list, qr_call *call, direction tau, part reflectors) PER_PRECISION(list_reflectors);
+void list_reflection(array_list *list, reflect_call *call, part reflectors) PER_PRECISION(list_reflection);
+
 INLINE demand reflector_work(index_t rows, index_t columns, index_t reflectors) {
     double m = (double)rows, n = (double)columns, k = (double)reflectors;
     return (demand){4 * m * n * k - 2 * (m + n) * k * k + 4 * k * k * k / 3, 3 * m * n, k};
@@ -41,20 +46,23 @@ INLINE demand reflector_work(index_t rows, index_t columns, index_t reflectors) 
 
 INLINE demand reflection_work(side from, index_t rows, index_t columns, index_t reflectors) {
     double m = (double)rows, n = (double)columns, k = (double)reflectors;
-    return (demand){.flops = 4 * m * n * k - 2 * (from == LEFT ? n : m) * k * k};
+    return (demand){4 * m * n * k - 2 * (from == LEFT ? n : m) * k * k, 3 * m * n + (from == LEFT ? m : n) * k, k};
 }
 
-/* factor_qr and apply_q as steps, which another executor may take if nothing is transposed or conjugated. */
+/* factor_qr and apply_q as steps, which another executor may take. */
 INLINE void geqrf_step(const executor *on, index_t m, index_t n, matrix a, scalar *tau) {
-    if (a.trans != AS_STORED)
+    qr_call call = {m, n, min(m, n), a, .tau = tau};
+    if (call.k <= 0)
+        return;
+    if (a.trans == AS_STORED && !on->on_device)
+        run_step(on, OP(geqrf), &call);
+    else if (offer_to_device(on, OP(geqrf), &call) == DECLINED)
         factor_qr(on, m, n, a, tau);
-    else if (m > 0 && n > 0)
-        run_step(on, OP(geqrf), &(qr_call){m, n, min(m, n), a, .tau = tau});
 }
 
 INLINE void ormqr_step(const executor *on, index_t m, index_t n, index_t k, matrix v, const scalar *tau,
                        bool by_adjoint, matrix c) {
-    if (n > 0 && v.trans != AS_STORED)
+    if (n > 0 && (v.trans != AS_STORED || on->on_device))
         apply_q(on, m, n, k, v, tau, by_adjoint, c);
     else if (n > 0 && k > 0)
         run_step(on, OP(ormqr), &(reflect_call){m, n, k, by_adjoint ? adjoint(v) : v, c, tau, .side = LEFT});

@@ -1,5 +1,6 @@
 /* A = L Q is the QR of A's transpose, whose reflectors are LAPACK's but for the conjugate of tau. */
 #include "lapack/qr/kin.h"
+#include "lapack/qr/on_device.h"
 
 enum { REFLECTORS_AT_ONCE = 384 }; /* a multiple of every block width */
 
@@ -11,6 +12,8 @@ static scalar *conjugates(index_t n, const scalar *from, scalar *to) {
 
 static outcome gelqf(const executor *on, const void *record) {
     const qr_call *call = record;
+    if (!can_reflect(on, call->n, call->m, call->k, transposed(call->a)))
+        return DECLINED;
     factor_qr(on, call->n, call->m, transposed(call->a), call->tau);
     conjugates(call->k, call->tau, call->tau);
     return DONE;
@@ -18,6 +21,8 @@ static outcome gelqf(const executor *on, const void *record) {
 
 static outcome orglq(const executor *on, const void *record) {
     const qr_call *call = record;
+    if (on->on_device && !(can_apply(on, call->k, call->tau) && reserve_for_reflectors(on, call->n, call->m, call->k)))
+        return DECLINED;
     form_q(on, call->n, call->m, call->k, transposed(call->a), conjugates(call->k, call->tau, call->work.scalars));
     return DONE;
 }
@@ -29,6 +34,8 @@ static outcome ormlq(const executor *on, const void *record) {
     matrix v = applying(is_left ? ADJOINT : TRANSPOSED, general(call->a.data, call->a.ld));
     matrix c = is_left ? call->c : transposed(call->c);
     index_t m = is_left ? call->m : call->n, n = is_left ? call->n : call->m;
+    if (!can_apply(on, call->k, call->tau) || !can_reflect(on, m, n, call->k, c))
+        return DECLINED;
     scalar tau[REFLECTORS_AT_ONCE];
     for (index_t step = 0, steps = divide_up(call->k, REFLECTORS_AT_ONCE); step < steps; step++) {
         range own = piece_of(call->k, REFLECTORS_AT_ONCE, by_adjoint ? step : steps - 1 - step);
@@ -38,20 +45,13 @@ static outcome ormlq(const executor *on, const void *record) {
     return DONE;
 }
 
-static void list_gelqf(array_list *list, void *record) { OP(geqrf)->list_arrays(list, record); }
-static void list_orglq(array_list *list, void *record) { OP(orgqr)->list_arrays(list, record); }
-
-static void list_ormlq(array_list *list, void *record) {
-    reflect_call *call = record;
-    add_matrix(list, &call->c, call->m, call->n, IN_PLACE);
-    add_stored(list, &call->a, call->k, call->side == LEFT ? call->m : call->n, INPUT);
-    add_host_array(list, &call->tau, call->k, sizeof(scalar), INPUT);
-    add_workspace(list, &call->work, 0, 0, 0);
-}
+static void list_gelqf(array_list *list, void *record) { list_reflectors(list, record, OUTPUT, UPPER); }
+static void list_orglq(array_list *list, void *record) { list_reflectors(list, record, INPUT, UPPER); }
+static void list_ormlq(array_list *list, void *record) { list_reflection(list, record, UPPER); }
 
 static demand count_lq(const void *record) { return OP(geqrf)->count(record); }
 static demand count_ormlq(const void *record) { return OP(ormqr)->count(record); }
 
-OPERATION(gelqf, qr_call, list_gelqf, count_lq, gelqf, .needs_host_memory = true);
-OPERATION(orglq, qr_call, list_orglq, count_lq, orglq, .needs_host_memory = true);
-OPERATION(ormlq, reflect_call, list_ormlq, count_ormlq, ormlq, .needs_host_memory = true);
+OPERATION(gelqf, qr_call, list_gelqf, count_lq, gelqf, .cost = &qr_cost, .admits = MODERATE_VALUES);
+OPERATION(orglq, qr_call, list_orglq, count_lq, orglq, .cost = &reflection_cost, .admits = FINITE_VALUES);
+OPERATION(ormlq, reflect_call, list_ormlq, count_ormlq, ormlq, .cost = &reflection_cost, .admits = FINITE_VALUES);

@@ -1,5 +1,6 @@
 /* Making and applying reflectors. */
 #include "lapack/qr/kin.h"
+#include "lapack/qr/on_device.h"
 
 enum { SHORT_COLUMN = 8 / PARTS };
 
@@ -178,6 +179,10 @@ static block_reflector block_of(const executor *on, const block_room *room, inde
 
 void apply_q(const executor *on, index_t m, index_t n, index_t k, matrix v, const scalar *tau, bool by_adjoint,
              matrix c) {
+    if (on->on_device) {
+        apply_q_on_device(on, m, n, k, v, tau, by_adjoint, c);
+        return;
+    }
     block_room room = take_block_room(m, n, k);
     for (index_t step = 0, steps = divide_up(k, room.width); step < steps; step++) {
         range own = piece_of(k, room.width, by_adjoint ? step : steps - 1 - step);
@@ -205,6 +210,10 @@ static void expand_in_place(const executor *on, const block_reflector *block, sc
 }
 
 void form_q(const executor *on, index_t m, index_t n, index_t k, matrix a, const scalar *tau) {
+    if (on->on_device) {
+        form_q_on_device(on, m, n, k, a, tau, a);
+        return;
+    }
     fill_zeros(on, k, n - k, block_at(a, 0, k));
     fill_identity(on, m - k, n - k, block_at(a, k, k));
     block_room room = take_block_room(m, n, k);
@@ -226,9 +235,13 @@ void form_q(const executor *on, index_t m, index_t n, index_t k, matrix a, const
 }
 
 void form_shifted_q(const executor *on, index_t n, matrix v, const scalar *tau, matrix q) {
-    for (index_t j = n - 2; j > 0; j--)
-        for (index_t i = j + 1; i < n; i++)
-            *at(q, i, j) = *at(v, i, j - 1);
+    if (on->on_device) {
+        form_q_on_device(on, n - 1, n - 1, n - 1, block_at(v, 1, 0), tau, block_at(q, 1, 1));
+    } else {
+        for (index_t j = n - 2; j > 0; j--)
+            for (index_t i = j + 1; i < n; i++)
+                *at(q, i, j) = *at(v, i, j - 1);
+        form_q(on, n - 1, n - 1, n - 1, block_at(q, 1, 1), tau);
+    }
     fill_identity(on, n, 1, q), fill_identity(on, 1, n, q);
-    form_q(on, n - 1, n - 1, n - 1, block_at(q, 1, 1), tau);
 }

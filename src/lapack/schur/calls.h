@@ -18,6 +18,9 @@ DECLARE_OPERATION(gees);
 /* A step of the entries of trsen and trevc, whose argument checks depend on what is selected. */
 DECLARE_OPERATION(count_flags);
 
+/* A step of trevc that only a device takes. */
+DECLARE_OPERATION(all_vectors);
+
 /* gebal. `info` becomes 1 if scaling meets a NaN. */
 typedef struct {
     index_t n;
@@ -35,12 +38,13 @@ typedef struct {
     side side;
 } unbalance_call;
 
-/* gehrd and orghr. */
+/* gehrd and orghr. A driver's gehrd also forms Q, if that has data. */
 typedef struct {
     index_t n;
     range active;
     matrix a;
     scalar *tau;
+    matrix q;
 } hessenberg_call;
 
 /* hseqr. */
@@ -86,6 +90,24 @@ typedef struct {
     bool transforms;
     scalar *work;
 } eigenvector_call;
+
+/* all_vectors: V = Z X, where V comes in as Z, and X has the eigenvectors of T or its adjoint, at any scale. */
+typedef struct {
+    index_t n;
+    matrix t, v; /* T names its triangle */
+    vector subdiagonal;
+    matrix on_host; /* T again, which stays there and says where the pairs are */
+} all_vectors_call;
+
+/* A complex Schur form has none. */
+INLINE void add_subdiagonal(array_list *list, vector *subdiagonal, index_t n) {
+    add_array(list, (array_field){{(void **)&subdiagonal->data, &subdiagonal->inc},
+                                  .rows = 1,
+                                  IS_COMPLEX ? 0 : n - 1,
+                                  SCALAR_BYTES,
+                                  .use = INPUT,
+                                  .is_vector = true});
+}
 
 /* trsyl and trsyl3. */
 typedef struct {

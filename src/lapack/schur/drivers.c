@@ -2,6 +2,7 @@
 #include "lapack/auxiliary/auxiliary.h"
 #include "lapack/qr/kin.h"
 #include "lapack/schur/blocks.h"
+#include "lapack/schur/calls.h"
 #include "lapack/schur/conditions.h"
 #include "runtime/pool.h"
 
@@ -16,9 +17,8 @@ static real moderate(const executor *on, index_t n, matrix a, real magnitude) {
 /* `work` holds n scalars. Returns info. */
 static index_t decompose(const executor *on, const schur_form *form, range active, bool wants_form, eigenvalues w,
                          scalar *work) {
-    reduce_to_hessenberg(on, form->n, active, form->t, work);
-    if (form->z_rows > 0)
-        form_hessenberg_q(on, form->n, active, form->t, work, form->z);
+    run_step(on, OP(gehrd),
+             &(hessenberg_call){form->n, active, form->t, work, form->z_rows > 0 ? form->z : general(NULL, 1)});
     return find_schur_form(form, active, wants_form, w);
 }
 

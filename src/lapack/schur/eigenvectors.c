@@ -1,6 +1,7 @@
 /* The eigenvectors of a Schur form. A group of them solves T X - X L = 0, where L holds their eigenvalues, so one
  * recursion over the rows does nearly all the work by gemm (Gates, Haidar and Dongarra, 2014). Left eigenvectors are
  * those of T's adjoint. Each vector has a scale of its own, which falls when it would grow out of range. */
+#include "lapack/schur/calls.h"
 #include "lapack/schur/small_sylvester.h"
 #include "runtime/pool.h"
 
@@ -182,7 +183,15 @@ void find_eigenvectors(const executor *on, side which, index_t n, matrix t, indi
         return;
     substitution s;
     s.on = on, s.n = n, s.t = which == LEFT ? adjoint(t) : t, s.x = v, s.flags = flags;
-    s.bound = solution_bound(n, form_magnitude(n, t));
+    real magnitude = form_magnitude(n, t);
+    s.bound = solution_bound(n, magnitude);
+    if (transforms && is_moderate_size(magnitude) &&
+        offer_to_device(on, OP(all_vectors),
+                        &(all_vectors_call){n, shaped(GENERAL, UPPER, s.t), v, {entry(t, 1, 0), t.ld + 1}, s.t}) ==
+            DONE) {
+        parallel_for(width_for(n * n), n, normalize_task, &(panel_job){&s, {0, n}, v});
+        return;
+    }
     if (!transforms) {
         for (vector_group done = {{0, 0}, {0, 0}}; done.rows.end < n; s.x = block_at(s.x, 0, done.columns.end))
             done = solve_groups(&s, (range){done.rows.end, n});

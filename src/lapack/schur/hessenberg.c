@@ -6,7 +6,13 @@
 
 #include <string.h>
 
-enum { PLAIN_ORDER = 20, NARROW_PANEL = 16, MAX_PANEL = 32, MAX_PIECES = 32, PIECE = 192 * KIB / sizeof(scalar) };
+enum {
+    PLAIN_ORDER = 20,
+    NARROW_PANEL = 16,
+    MAX_PANEL = DEVICE_PANEL_WIDTH,
+    MAX_PIECES = 32,
+    PIECE = 192 * KIB / sizeof(scalar)
+};
 
 /* Row 0 of all that follows is the panel's first row below the diagonal. */
 typedef struct {
@@ -74,13 +80,13 @@ static scalar reduce_column(hessenberg_panel *p, index_t j) {
 }
 
 /* Applies k reflectors to all beside the panel, which has `above` rows over it and `beyond` columns after the active
- * ones. `work` holds 3 k columns as long as A's. */
+ * ones. `work` holds a square of order k, and 3 k columns as long as A's. */
 static void update_beside(const hessenberg_panel *p, index_t k, index_t above, index_t beyond, scalar *work) {
     const executor *on = p->on;
     index_t m = p->m, rest = m + 1 - k, all = rest + beyond;
-    scalar room[MAX_PANEL * MAX_PANEL];
-    matrix trailing = block_at(p->a, 0, k), square = general(room, k);
-    matrix vt = general(work, p->v.ld), top = general(entry(p->a, -above, 1), p->a.ld);
+    matrix trailing = block_at(p->a, 0, k), square = general(work, k);
+    work += round_up(k * k, CACHE_LINE);
+    matrix vt = general(work, padded_ld(m)), top = general(entry(p->a, -above, 1), p->a.ld);
     gemm(on, m, k, k, 1, p->v, p->t, 0, vt);
 
     /* top -= (top V T) V^H */
@@ -98,38 +104,51 @@ static void update_beside(const hessenberg_panel *p, index_t k, index_t above, i
     gemm(on, m, beyond, k, -1, p->v, block_at(w, 0, rest), 1, block_at(trailing, 0, rest));
 }
 
-static bool reduce_by_panels(const executor *on, index_t n, range active, matrix a, scalar *tau) {
-    index_t order = length(active), ld = padded_ld(n), width = order < 128 ? NARROW_PANEL : MAX_PANEL;
-    scalar *panels, *work, *sums, *t;
-    layout_cursor memory = {0};
-    do {
-        panels = CARVE(&memory, scalar, 2 * width * ld), work = CARVE(&memory, scalar, 3 * width * ld);
-        sums = CARVE(&memory, scalar, piece_count_for(order * order, PIECE, MAX_PIECES) * ld);
-        t = CARVE(&memory, scalar, width * width);
-    } while (needs_placing(&memory));
-    for (index_t first = active.first; memory.base && first + 1 < active.end; first += width) {
-        index_t m = active.end - first - 1, k = min(width, m), own_ld = padded_ld(m);
-        hessenberg_panel p = {on,
-                              m,
-                              block_at(a, first + 1, first),
-                              general(panels, own_ld),
-                              general(panels + k * own_ld, own_ld),
-                              general(t, k),
-                              .sums = sums};
-        memset(t, 0, (size_t)(k * k) * sizeof *t);
-        for (index_t j = 0; j < k; j++)
-            tau[first + j] = reduce_column(&p, j);
-        update_beside(&p, k, first + 1, n - active.end, work);
+/* A device has the whole panel in one kernel, which takes V and Y by rows. */
+static void reduce_panel(hessenberg_panel *p, index_t k, scalar *panels, scalar *tau) {
+    const executor *on = p->on;
+    p->y = on->on_device ? transposed(general(panels, 2 * k)) : general(panels, padded_ld(p->m));
+    p->v = block_at(p->y, 0, k);
+    if (on->on_device) {
+        run_step(on, OP(lahr2), &(hessenberg_panel_call){p->m, k, p->a, p->y, p->v, p->t, tau});
+        return;
     }
-    scratch_release(memory.base);
-    return memory.base;
+    memset(p->t.data, 0, (size_t)(k * k) * sizeof(scalar));
+    for (index_t j = 0; j < k; j++)
+        tau[j] = reduce_column(p, j);
 }
 
-void reduce_to_hessenberg(const executor *on, index_t n, range active, matrix a, scalar *tau) {
+static bool reduce_by_panels(const executor *on, index_t n, range active, matrix a, scalar *tau) {
+    index_t order = length(active), ld = padded_ld(n), width = order < 128 ? NARROW_PANEL : MAX_PANEL;
+    scalar *panels, *work, *sums, *t, *own_tau;
+    layout_cursor memory = {0};
+    do {
+        panels = CARVE(&memory, scalar, 2 * width * ld),
+        work = CARVE(&memory, scalar, width * (3 * ld + width) + CACHE_LINE);
+        sums = CARVE(&memory, scalar, piece_count_for(order * order, PIECE, MAX_PIECES) * ld);
+        t = CARVE(&memory, scalar, width * width), own_tau = on->on_device ? CARVE(&memory, scalar, n) : tau;
+    } while (needs_placing_on(on, &memory));
+    if (!memory.base)
+        return false;
+    for (index_t first = active.first; first + 1 < active.end; first += width) {
+        index_t m = active.end - first - 1, k = min(width, m);
+        hessenberg_panel p = {on, m, block_at(a, first + 1, first), .t = general(t, k), sums};
+        reduce_panel(&p, k, panels, own_tau + first);
+        update_beside(&p, k, first + 1, n - active.end, work);
+    }
+    if (on->on_device)
+        on->on_device->transfer(on, tau + active.first, own_tau + active.first, (order - 1) * SCALAR_BYTES);
+    release_workspace(on, memory.base);
+    return true;
+}
+
+bool reduce_to_hessenberg(const executor *on, index_t n, range active, matrix a, scalar *tau) {
     for (index_t j = 0; j + 1 < n; j++)
         tau[j] = 0;
+    if (on->on_device)
+        return length(active) < 2 || reduce_by_panels(on, n, active, a, tau);
     if (length(active) > PLAIN_ORDER && reduce_by_panels(on, n, active, a, tau))
-        return;
+        return true;
     for (index_t j = active.first; j + 1 < active.end; j++) {
         index_t m = active.end - j - 1;
         matrix v = block_at(a, j + 1, j);
@@ -137,6 +156,7 @@ void reduce_to_hessenberg(const executor *on, index_t n, range active, matrix a,
         reflect_once(on, m, active.end, applying(CONJUGATED, v), tau[j], transposed(block_at(a, 0, j + 1)));
         reflect_once(on, m, n - j - 1, v, conjugate(tau[j]), block_at(a, j + 1, j + 1));
     }
+    return true;
 }
 
 void form_hessenberg_q(const executor *on, index_t n, range active, matrix a, const scalar *tau, matrix q) {

@@ -1,7 +1,10 @@
-/* The descriptors of the nonsymmetric eigenproblem. None has figures for the cost model, so dispatch keeps a large call
- * on the CPU and places its steps one by one. The counts for QR iteration are the customary estimates (Golub and Van
- * Loan, section 7.5.6). */
+/* The descriptors of the nonsymmetric eigenproblem. Only gehrd and orghr go to a device whole. Dispatch keeps the
+ * others on the CPU, and places their steps one by one. The counts for QR iteration are the customary estimates (Golub
+ * and Van Loan, section 7.5.6). */
 #include "lapack/schur/calls.h"
+
+#include "lapack/qr/kin.h"
+#include "lapack/qr/on_device.h"
 
 #include <string.h>
 
@@ -68,36 +71,54 @@ OPERATION(gebak, unbalance_call, list_gebak, count_gebak, gebak, .needs_host_mem
 
 static outcome gehrd(const executor *on, const void *record) {
     const hessenberg_call *call = record;
-    reduce_to_hessenberg(on, call->n, call->active, call->a, call->tau);
+    index_t n = call->n;
+    if (!can_reflect(on, n, n, call->q.data ? n : 0, call->a) ||
+        !reduce_to_hessenberg(on, n, call->active, call->a, call->tau))
+        return DECLINED;
+    if (call->q.data)
+        form_hessenberg_q(on, n, call->active, call->a, call->tau, call->q);
     return DONE;
 }
 
 static outcome orghr(const executor *on, const void *record) {
     const hessenberg_call *call = record;
+    index_t k = max(0, length(call->active) - 1);
+    if (on->on_device && !(can_apply(on, k, call->tau + call->active.first) && reserve_for_reflectors(on, k, k, k)))
+        return DECLINED;
     form_hessenberg_q(on, call->n, call->active, call->a, call->tau, call->a);
     return DONE;
 }
 
-static void list_reflectors(array_list *list, hessenberg_call *call, direction tau) {
+static void list_reduction(array_list *list, hessenberg_call *call, direction tau) {
     add_matrix(list, &call->a, call->n, call->n, IN_PLACE);
+    if (tau == INPUT)
+        limit_input(list, &call->a, (input_part){call->active.end, call->active.end, LOWER, UNIT_TRIANGULAR});
+    add_matrix(list, &call->q, call->n, call->n, OUTPUT);
     add_host_array(list, &call->tau, call->n - 1, sizeof(scalar), tau);
 }
 
-static void list_gehrd(array_list *list, void *record) { list_reflectors(list, record, OUTPUT); }
-static void list_orghr(array_list *list, void *record) { list_reflectors(list, record, INPUT); }
+static void list_gehrd(array_list *list, void *record) { list_reduction(list, record, OUTPUT); }
+static void list_orghr(array_list *list, void *record) { list_reduction(list, record, INPUT); }
 
 static demand count_orghr(const void *record) {
     const hessenberg_call *call = record;
-    return (demand){.flops = 4 * cube(length(call->active)) / 3};
+    return (demand){4 * cube(length(call->active)) / 3, 5 * square(call->n) / 2, (double)length(call->active)};
 }
 
 static demand count_gehrd(const void *record) {
     const hessenberg_call *call = record;
-    return (demand){.flops = count_orghr(call).flops + 2 * (double)call->n * square(length(call->active))};
+    demand need = count_orghr(call);
+    return (demand){(call->q.data ? 2 : 1) * need.flops + 2 * (double)call->n * square(length(call->active)),
+                    (call->q.data ? 4 : 3) * square(call->n), need.steps};
 }
 
-OPERATION(gehrd, hessenberg_call, list_gehrd, count_gehrd, gehrd, .needs_host_memory = true);
-OPERATION(orghr, hessenberg_call, list_orghr, count_orghr, orghr, .needs_host_memory = true);
+/* A fifth of the arithmetic is at the speed of memory. */
+static const cost_figures gehrd_cost = {
+    "geqrf",          ALL_STEPS,   .cpu_share = 0.5F,        .device_share = 0.06F,
+    .scaling = 0.65F, .passes = 1, .serial_nanoseconds = 20, .step_microseconds = {11, 11}};
+
+OPERATION(gehrd, hessenberg_call, list_gehrd, count_gehrd, gehrd, .cost = &gehrd_cost, .admits = MODERATE_VALUES);
+OPERATION(orghr, hessenberg_call, list_orghr, count_orghr, orghr, .cost = &reflection_cost, .admits = FINITE_VALUES);
 
 /* ---- hseqr ---- */
 
@@ -182,12 +203,7 @@ static outcome count_flags(const executor *on, const void *record) {
 
 static void list_count_flags(array_list *list, void *record) {
     flags_call *call = record;
-    add_array(list, (array_field){{(void **)&call->subdiagonal.data, &call->subdiagonal.inc},
-                                  .rows = 1,
-                                  IS_COMPLEX ? 0 : call->n - 1,
-                                  SCALAR_BYTES,
-                                  .use = INPUT,
-                                  .is_vector = true});
+    add_subdiagonal(list, &call->subdiagonal, call->n);
     add_indices(list, &call->flags, call->n, call->moves_flags ? IN_PLACE : INPUT);
 }
 

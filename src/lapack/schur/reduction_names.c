@@ -47,13 +47,13 @@ INLINE void run_on_reflectors(operation *op, lapack_origin from, hessenberg_call
 
 EXPORT void FORTRAN(gehrd)(const blas_int *n, const blas_int *ilo, const blas_int *ihi, scalar *a, const blas_int *lda,
                            scalar *tau, scalar *work, const blas_int *lwork, blas_int *info) {
-    hessenberg_call call = {*n, active_range(*ilo, *ihi), general(a, *lda), tau};
+    hessenberg_call call = {*n, active_range(*ilo, *ihi), general(a, *lda), .tau = tau};
     run_on_reflectors(OP(gehrd), begin(NAME(gehrd), info), call, work, *lwork, *n);
 }
 
 EXPORT void FORTRAN(ORGHR)(const blas_int *n, const blas_int *ilo, const blas_int *ihi, scalar *a, const blas_int *lda,
                            const scalar *tau, scalar *work, const blas_int *lwork, blas_int *info) {
-    hessenberg_call call = {*n, active_range(*ilo, *ihi), general(a, *lda), (scalar *)tau};
+    hessenberg_call call = {*n, active_range(*ilo, *ihi), general(a, *lda), .tau = (scalar *)tau};
     run_on_reflectors(OP(orghr), begin(NAME(ORGHR), info), call, work, *lwork, (index_t)*ihi - *ilo);
 }
 

@@ -34,8 +34,8 @@ void unbalance(const balancing *how, side which, index_t n, index_t count, matri
 
 /* ---- gehrd and orghr ---- */
 
-/* Sets all n - 1 of tau. */
-void reduce_to_hessenberg(const executor *on, index_t n, range active, matrix a, scalar *tau)
+/* Sets all n - 1 of tau. False, with A as it was, if a device lacks the workspace. */
+bool reduce_to_hessenberg(const executor *on, index_t n, range active, matrix a, scalar *tau)
     PER_PRECISION(reduce_to_hessenberg);
 
 /* Q from the reflectors in `a`, which it may replace. */

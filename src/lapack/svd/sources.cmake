@@ -1,1 +1,1 @@
-xblas_sources(NAMES names.c PER_PRECISION bidiagonalize.c svd.c two_stages.c)
+xblas_sources(NAMES names.c PER_PRECISION band_on_device.c bidiagonalize.c svd.c two_stages.c)

@@ -4,7 +4,9 @@
 #include "lapack/svd/svd.h"
 #include "lapack/spectrum/stages.h"
 
-enum { STRIP_ROWS = 512, FEW_ROWS = 8, STAGED_ORDER = 300 };
+#include <string.h>
+
+enum { STRIP_ROWS = 512, FEW_ROWS = 8 };
 
 /* A = left S right^T with m >= n. A wide matrix is seen transposed, so that its two factors change places. */
 typedef struct {
@@ -62,22 +64,10 @@ typedef struct {
     matrix square, strip; /* for R's left vectors, if Q is formed and then multiplied by them */
 } svd_plan;
 
-/* Whether each column is zero or has an entry of at least this size. */
-static bool has_no_small_column(index_t m, index_t n, matrix a, real least) {
-    for (index_t j = 0; j < n; j++) {
-        real largest = 0;
-        for (index_t i = 0; i < m && largest < least; i++)
-            largest = larger(largest, abs1(*at(a, i, j)));
-        if (largest > 0 && largest < least)
-            return false;
-    }
-    return true;
-}
-
-static bool suits_two_stages(const tall_problem *p, real magnitude) {
-    return p->n >= STAGED_ORDER && is_cpu(p->on) && !has_vectors(p) &&
-           has_no_small_column(p->m, p->n, p->a, MIXED_RATIO * magnitude) &&
-           has_no_small_column(p->n, p->m, transposed(p->a), MIXED_RATIO * magnitude);
+static bool wants_two_stages(const void *record) {
+    const svd_call *call = record;
+    tall_problem p = seen_tall(NULL, call);
+    return !has_vectors(&p) && suits_two_stages(p.m, p.n, p.a, call->magnitude);
 }
 
 static bool prefers_qr(const tall_problem *p) {
@@ -186,9 +176,16 @@ static index_t decompose(const tall_problem *p, const svd_plan *plan, real scale
 
 static outcome svd(const executor *on, const svd_call *call, bool is_gesdd) {
     tall_problem p = seen_tall(on, call);
-    p.is_gesdd = is_gesdd, p.has_two_stages = suits_two_stages(&p, call->magnitude);
+    p.is_gesdd = is_gesdd, p.has_two_stages = is_cpu(on) && wants_two_stages(call);
     if (p.m <= 2 && !has_vectors(&p)) /* one of Jacobi's rotations does it */
         return reference_svd(on, call);
+    real *superdiagonal = REAL_OR_COMPLEX(call->work.scalars + 1, call->work.reals); /* where gesvd reports it */
+    if (p.has_two_stages && on->offer &&
+        find_values_by_device(on, (band_reduction){p.m, p.n, .a = p.a},
+                              (band_matrix){p.n, call->values, superdiagonal, UPPER_BIDIAGONAL}, call->info)) {
+        memset(superdiagonal, 0, (size_t)(p.n - 1) * sizeof *superdiagonal);
+        return DONE;
+    }
     svd_plan plan = {0};
     layout_cursor memory = {0};
     do
@@ -201,7 +198,6 @@ static outcome svd(const executor *on, const svd_call *call, bool is_gesdd) {
     *call->info = memory.base ? decompose(&p, &plan, scales_late ? scale : 1) : decompose_in_place(&p, call->work);
     for (index_t i = 0; i < p.n; i++)
         call->values[i] /= scale;
-    real *superdiagonal = REAL_OR_COMPLEX(call->work.scalars + 1, call->work.reals); /* where gesvd reports it */
     for (index_t i = 0; i + 1 < p.n; i++)
         superdiagonal[i] = *call->info ? p.bidiagonal.e[i] / scale : 0;
     scratch_release(memory.base);
@@ -252,7 +248,7 @@ static const cost_figures cost = {"gesdd",
                                   .start_microseconds = 1300,
                                   .extra_single_steps = 3};
 
-OPERATION(gesvd, svd_call, list_gesvd, count_svd, gesvd, .needs_host_memory = true, .cost = &cost,
-          .admits = MODERATE_VALUES);
-OPERATION(gesdd, svd_call, list_gesdd, count_svd, gesdd, .needs_host_memory = true, .cost = &cost,
-          .count_square = count_square_svd, .admits = MODERATE_VALUES);
+OPERATION(gesvd, svd_call, list_gesvd, count_svd, gesvd, .needs_host_memory = true, .prefers_steps = wants_two_stages,
+          .cost = &cost, .admits = MODERATE_VALUES);
+OPERATION(gesdd, svd_call, list_gesdd, count_svd, gesdd, .needs_host_memory = true, .prefers_steps = wants_two_stages,
+          .cost = &cost, .count_square = count_square_svd, .admits = MODERATE_VALUES);

@@ -3,6 +3,8 @@
 #include "lapack/spectrum/stages.h"
 #include "lapack/svd/svd.h"
 
+enum { STAGED_ORDER = 300 };
+
 /* The trailing matrix is A - P^H Q. Index LEFT is for its rows and P, and RIGHT for its columns and Q. */
 typedef struct {
     matrix a, updates[2];
@@ -60,4 +62,33 @@ bool bidiagonalize_in_two_stages(index_t m, matrix a, band_matrix to) {
     read_diagonals(&band, to);
     scratch_release(memory.base);
     return true;
+}
+
+bool suits_two_stages(index_t m, index_t n, matrix a, real magnitude) {
+    return n >= STAGED_ORDER && !has_small_line(m, n, a, MIXED_RATIO * magnitude);
+}
+
+bool find_values_by_device(const executor *on, band_reduction problem, band_matrix room, index_t *info) {
+    index_t n = problem.n, width = bulge_kernels()->band;
+    chased_band band;
+    layout_cursor memory = {0};
+    do
+        band = carve_band(&memory, n, true), problem.tau = CARVE(&memory, scalar, n);
+    while (needs_placing(&memory));
+    if (!memory.base)
+        return false;
+    clear_band(&band);
+    problem.width = width, problem.band = general(band.a.data - width, band.a.ld + 1);
+    bool is_reduced = offer_to_device(on, OP(gebrb), &problem) == DONE;
+    if (is_reduced) {
+        real scale = working_scale(matrix_magnitude(&cpu_executor, width + 1, n, problem.band));
+        run_copy(&cpu_executor, OP(omatcopy), (matcopy_call){width + 1, n, problem.band, problem.band, scale});
+        chase_bulges(&band, (sweep_log){.sweeps = {n - 1, n - 1}});
+        read_diagonals(&band, room);
+        *info = find_spectrum(room, true, (spectrum_vectors){0});
+        for (index_t i = 0; i < n; i++)
+            room.d[i] /= scale;
+    }
+    scratch_release(memory.base);
+    return is_reduced;
 }

@@ -238,7 +238,7 @@ static void judge_geqp3(const problem *input, const problem *got, const problem 
 #define FIT_BY_RANK(third) "m n k A B " third " rcond found " WORK " rwork"
 
 ROUTINE_TABLE = {
-    {"?gels", "?gels", "trans m n k A B " WORK " info", "AB", "RC", fit, make_fit, judge_fit,
+    {"?gels", "?gels", "trans m n k A B " WORK " info", "AB", "RCHGV", fit, make_fit, judge_fit,
      .try_special_values = try_nonfinite},
     {"?gelsd", "?gelsd", FIT_BY_RANK("s") " iwork info", "ABs", "RC", fit, make_fit, judge_fit, push_own, size_work,
      try_nonfinite},
@@ -246,9 +246,9 @@ ROUTINE_TABLE = {
      try_nonfinite},
     {"?gelsy", "?gelsy", FIT_BY_RANK("p") " info", "ABp", "RC", fit, make_fit, judge_fit, push_own, size_work,
      try_nonfinite},
-    {"?gelqf", "?gelqf", "m n A tau " WORK " info", "Ax", "RC", factorization, make_well_conditioned, judge_outputs},
-    {"?orglq", "?unglq", "m n k A tau " WORK " info", "A", "RC", factorization, make_row_reflectors, judge_outputs},
-    {"?ormlq", "?unmlq", "side trans m n k A tau C " WORK " info", "C", "RC", row_reflection, make_row_reflectors,
+    {"?gelqf", "?gelqf", "m n A tau " WORK " info", "Ax", "RCHGV", factorization, make_well_conditioned, judge_outputs},
+    {"?orglq", "?unglq", "m n k A tau " WORK " info", "A", "RCHGV", factorization, make_row_reflectors, judge_outputs},
+    {"?ormlq", "?unmlq", "side trans m n k A tau C " WORK " info", "C", "RCHGV", row_reflection, make_row_reflectors,
      judge_outputs},
     {"?geqrt", "?geqrt", "m n nb A B work info", "AB", "RC", compact, make_well_conditioned, judge_outputs, push_own,
      size_work},

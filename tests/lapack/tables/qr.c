@@ -50,9 +50,9 @@ static void judge_ormqr(const problem *input, const problem *got, const problem 
 }
 
 ROUTINE_TABLE = {
-    {"?geqrf", "?geqrf", "m n A tau " WORK " info", "Ax", "RCHV", qr, NULL, judge_geqrf},
-    {"?orgqr", "?ungqr", "m n k A tau " WORK " info", "A", "RCHV", qr, make_reflectors, judge_orgqr},
-    {"?ormqr", "?unmqr", "side trans m n k A tau C " WORK " info", "C", "RCH", reflection, make_reflectors,
+    {"?geqrf", "?geqrf", "m n A tau " WORK " info", "Ax", "RCHGV", qr, NULL, judge_geqrf},
+    {"?orgqr", "?ungqr", "m n k A tau " WORK " info", "A", "RCHGV", qr, make_reflectors, judge_orgqr},
+    {"?ormqr", "?unmqr", "side trans m n k A tau C " WORK " info", "C", "RCHGV", reflection, make_reflectors,
      judge_ormqr},
     {0},
 };
