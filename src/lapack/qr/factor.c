@@ -6,7 +6,7 @@
 #include "runtime/pool.h"
 
 enum { PIECE_ROWS = 2048, MAX_PIECES = 32, TASK_COLUMNS = 96, LEAST_TASK_ELEMENTS = 8192, FEW_ROWS = 2 };
-enum { SMALL_LQ_ELEMENTS = 400 };
+enum { SHORT_LQ_ROW = 6, SMALL_LQ_WORK = 64 * KIB, OBLONG_LQ_RATIO = IS_COMPLEX ? 1 : 3 };
 enum { LONG_RATIO = 8 }; /* of the longer side to the shorter, from which a matrix counts as tall or wide */
 
 /* Between these sizes a product of two entries neither overflows nor loses digits, nor does a sum of such. */
@@ -166,9 +166,15 @@ static void update_task(void *context, const task *self) {
                 block_at(job->a, panel.first, columns.first), job->work + columns.first * job->width);
 }
 
+/* For an m by n transpose, along whose rows level 2 is quick. */
+static bool is_small_lq(index_t m, index_t n) {
+    if (m <= SHORT_LQ_ROW || n == 1)
+        return m < n || n == 1;
+    return n > (m <= MAX_QR_PANEL ? m : OBLONG_LQ_RATIO * m) && m * n <= SMALL_LQ_WORK / m;
+}
+
 void factor_by_columns(const executor *on, index_t m, index_t n, matrix a, scalar *tau) {
-    bool is_small_lq = is_transposed(a) && m < n && m <= MAX_QR_PANEL && m * n <= SMALL_LQ_ELEMENTS;
-    if (m <= FEW_ROWS || is_small_lq) { /* a block would not repay its making */
+    if (m <= FEW_ROWS || (is_transposed(a) && is_small_lq(m, n))) { /* a block would not repay its making */
         factor_plainly(on, m, n, 0, a, tau);
         return;
     }

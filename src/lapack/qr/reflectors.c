@@ -77,17 +77,19 @@ static void reflect_short_columns(const executor *on, index_t m, index_t n, matr
 }
 
 void reflect_once(const executor *on, index_t m, index_t n, matrix v, scalar tau, matrix c) {
-    if (m <= SHORT_COLUMN && tau != 0) {
+    enum { COLUMNS_AT_ONCE = 64, LONG_ROW = 16, ROW_AT_ONCE = 256 };
+    bool has_long_rows = is_transposed(c) && n >= LONG_ROW; /* which are runs in memory */
+    if (m <= SHORT_COLUMN && tau != 0 && !has_long_rows) {
         reflect_short_columns(on, m, n, v, tau, c);
         return;
     }
-    enum { COLUMNS_AT_ONCE = 64 };
+    index_t at_once = has_long_rows ? ROW_AT_ONCE : COLUMNS_AT_ONCE;
     bool is_conjugate = is_conjugated(v);
     vector tail = tail_of(column_of(v, 0), 1);
-    for (index_t first = 0; first < n && tau != 0; first += COLUMNS_AT_ONCE) {
-        index_t count = min(COLUMNS_AT_ONCE, n - first);
+    for (index_t first = 0; first < n && tau != 0; first += at_once) {
+        index_t count = min(at_once, n - first);
         matrix head = block_at(c, 0, first), rest = block_at(c, 1, first);
-        scalar weights[COLUMNS_AT_ONCE];
+        scalar weights[ROW_AT_ONCE];
         for (index_t j = 0; j < count; j++)
             weights[j] = conjugate_if(!is_conjugate, *at(head, 0, j));
         gemv(on, count, m - 1, 1, is_conjugate ? transposed(rest) : adjoint(rest), tail, 1, adjacent(weights));
