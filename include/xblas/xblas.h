@@ -79,9 +79,9 @@ int64_t xblas_call_count(const char *routine, const char *backend);
 
 /* Resident data, which stays on the GPU from call to call.
  *
- * These pointers, and pointers into them, go wherever a routine that xblas owns takes a matrix, a vector, pivots or
- * workspace, beside host operands or not. The program itself cannot read through them, and neither can the routines
- * that xblas only forwards. Without an NVIDIA GPU, or while a back end other than "cuda" or "cublas" is forced, the
+ * These pointers, and pointers into them, go wherever a routine takes a matrix, a vector, pivots or workspace, beside
+ * host operands or not. The program itself cannot read through them, and the routines that xblas only forwards work on
+ * copies in host memory. Without an NVIDIA GPU, or while a back end other than "cuda" or "cublas" is forced, the
  * memory is the host's, and all works the same. No bytes give a null pointer, which may be freed. */
 xblas_status xblas_device_malloc(void **pointer, size_t bytes);
 xblas_status xblas_device_free(void *pointer);

@@ -5,6 +5,7 @@
 #include "device/loader/plugin.h"
 #include "device/resident.h"
 #include "dispatch/dispatch.h"
+#include "forward/resolve.h"
 #include "runtime/gpu.h"
 #include "runtime/pool.h"
 #include "runtime/random.h"
@@ -83,7 +84,7 @@ static xblas_status hand_out(void **pointer, size_t bytes, block_kind with_gpu, 
     if (!add_block(block))
         return release(block), XBLAS_OUT_OF_MEMORY;
     if (block.kind == RESIDENT)
-        close_hot_paths();
+        close_hot_paths(), unbind_forwarded();
     *pointer = block.start;
     return XBLAS_OK;
 }

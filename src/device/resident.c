@@ -91,6 +91,28 @@ device_status copy_anywhere(byte_copy copy) {
     return status;
 }
 
+static device_status merge_piece(void *argument) {
+    const byte_changes *piece = argument;
+    index_t bytes = piece->bytes;
+    device_status status = queue_copy(&(byte_copy){piece->room, piece->resident, bytes, 1, bytes, bytes});
+    for (index_t i = 0; i < bytes; i++)
+        if (piece->after[i] != piece->before[i])
+            piece->room[i] = piece->after[i];
+    return status == DEVICE_OK ? queue_copy(&(byte_copy){piece->resident, piece->room, bytes, 1, bytes, bytes})
+                               : status;
+}
+
+device_status merge_on_device(byte_changes changes) {
+    device_status status = DEVICE_OK;
+    for (index_t done = 0; done < changes.bytes && status == DEVICE_OK; done += MERGED_BYTES) {
+        byte_changes piece = {changes.resident + done, changes.before + done, changes.after + done,
+                              min(MERGED_BYTES, changes.bytes - done), changes.room};
+        if (memcmp(piece.before, piece.after, (size_t)piece.bytes) != 0)
+            status = run_locked(resident_backend, merge_piece, &piece);
+    }
+    return status;
+}
+
 static device_status queue_fill(void *fill) {
     return after_queueing(home()->plugin->fill(home()->context, fill), false);
 }

@@ -17,6 +17,18 @@ void unpin_on_host(memory_block block);
 /* Either side may be resident, or neither. */
 device_status copy_anywhere(byte_copy copy);
 
+enum { MERGED_BYTES = MIB };
+
+typedef struct {
+    char *resident;
+    const char *before, *after; /* on the host */
+    index_t bytes;
+    char *room; /* for MERGED_BYTES */
+} byte_changes;
+
+/* Writes the bytes that differ. The others keep whatever another thread has put there since. */
+device_status merge_on_device(byte_changes changes);
+
 device_status fill_on_device(random_fill fill);
 device_status wait_for_device(void);
 

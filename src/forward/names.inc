@@ -1,4404 +1,4406 @@
-/* The names of netlib's LAPACK and LAPACKE 3.11 and 3.12 that go to the host, unless a file of ours defines them. */
-forward LAPACKE_c_nancheck
-forward LAPACKE_cbbcsd
-forward LAPACKE_cbbcsd_work
-forward LAPACKE_cbdsqr
-forward LAPACKE_cbdsqr_work
-forward LAPACKE_cgb_nancheck
-forward LAPACKE_cgb_trans
-forward LAPACKE_cgbbrd
-forward LAPACKE_cgbbrd_work
-forward LAPACKE_cgbcon
-forward LAPACKE_cgbcon_work
-forward LAPACKE_cgbequ
-forward LAPACKE_cgbequ_work
-forward LAPACKE_cgbequb
-forward LAPACKE_cgbequb_work
-forward LAPACKE_cgbrfs
-forward LAPACKE_cgbrfs_work
-forward LAPACKE_cgbsv
-forward LAPACKE_cgbsv_work
-forward LAPACKE_cgbsvx
-forward LAPACKE_cgbsvx_work
-forward LAPACKE_cgbtrf
-forward LAPACKE_cgbtrf_work
-forward LAPACKE_cgbtrs
-forward LAPACKE_cgbtrs_work
-forward LAPACKE_cge_nancheck
-forward LAPACKE_cge_trans
-forward LAPACKE_cgebak
-forward LAPACKE_cgebak_work
-forward LAPACKE_cgebal
-forward LAPACKE_cgebal_work
-forward LAPACKE_cgebrd
-forward LAPACKE_cgebrd_work
-forward LAPACKE_cgedmd
-forward LAPACKE_cgedmd_work
-forward LAPACKE_cgedmdq
-forward LAPACKE_cgedmdq_work
-forward LAPACKE_cgeequ
-forward LAPACKE_cgeequ_work
-forward LAPACKE_cgeequb
-forward LAPACKE_cgeequb_work
-forward LAPACKE_cgees
-forward LAPACKE_cgees_work
-forward LAPACKE_cgeesx
-forward LAPACKE_cgeesx_work
-forward LAPACKE_cgeev
-forward LAPACKE_cgeev_work
-forward LAPACKE_cgeevx
-forward LAPACKE_cgeevx_work
-forward LAPACKE_cgehrd
-forward LAPACKE_cgehrd_work
-forward LAPACKE_cgejsv
-forward LAPACKE_cgejsv_work
-forward LAPACKE_cgelq
-forward LAPACKE_cgelq2
-forward LAPACKE_cgelq2_work
-forward LAPACKE_cgelq_work
-forward LAPACKE_cgelqf
-forward LAPACKE_cgelqf_work
-forward LAPACKE_cgels
-forward LAPACKE_cgels_work
-forward LAPACKE_cgelsd
-forward LAPACKE_cgelsd_work
-forward LAPACKE_cgelss
-forward LAPACKE_cgelss_work
-forward LAPACKE_cgelsy
-forward LAPACKE_cgelsy_work
-forward LAPACKE_cgemlq
-forward LAPACKE_cgemlq_work
-forward LAPACKE_cgemqr
-forward LAPACKE_cgemqr_work
-forward LAPACKE_cgemqrt
-forward LAPACKE_cgemqrt_work
-forward LAPACKE_cgeqlf
-forward LAPACKE_cgeqlf_work
-forward LAPACKE_cgeqp3
-forward LAPACKE_cgeqp3_work
-forward LAPACKE_cgeqpf
-forward LAPACKE_cgeqpf_work
-forward LAPACKE_cgeqr
-forward LAPACKE_cgeqr2
-forward LAPACKE_cgeqr2_work
-forward LAPACKE_cgeqr_work
-forward LAPACKE_cgeqrfp
-forward LAPACKE_cgeqrfp_work
-forward LAPACKE_cgeqrt
-forward LAPACKE_cgeqrt2
-forward LAPACKE_cgeqrt2_work
-forward LAPACKE_cgeqrt3
-forward LAPACKE_cgeqrt3_work
-forward LAPACKE_cgeqrt_work
-forward LAPACKE_cgerfs
-forward LAPACKE_cgerfs_work
-forward LAPACKE_cgerqf
-forward LAPACKE_cgerqf_work
-forward LAPACKE_cgesvdq
-forward LAPACKE_cgesvdq_work
-forward LAPACKE_cgesvdx
-forward LAPACKE_cgesvdx_work
-forward LAPACKE_cgesvj
-forward LAPACKE_cgesvj_work
-forward LAPACKE_cgesvx
-forward LAPACKE_cgesvx_work
-forward LAPACKE_cgetf2
-forward LAPACKE_cgetf2_work
-forward LAPACKE_cgetrf2
-forward LAPACKE_cgetrf2_work
-forward LAPACKE_cgetsls
-forward LAPACKE_cgetsls_work
-forward LAPACKE_cgetsqrhrt
-forward LAPACKE_cgetsqrhrt_work
-forward LAPACKE_cgg_nancheck
-forward LAPACKE_cgg_trans
-forward LAPACKE_cggbak
-forward LAPACKE_cggbak_work
-forward LAPACKE_cggbal
-forward LAPACKE_cggbal_work
-forward LAPACKE_cgges
-forward LAPACKE_cgges3
-forward LAPACKE_cgges3_work
-forward LAPACKE_cgges_work
-forward LAPACKE_cggesx
-forward LAPACKE_cggesx_work
-forward LAPACKE_cggev
-forward LAPACKE_cggev3
-forward LAPACKE_cggev3_work
-forward LAPACKE_cggev_work
-forward LAPACKE_cggevx
-forward LAPACKE_cggevx_work
-forward LAPACKE_cggglm
-forward LAPACKE_cggglm_work
-forward LAPACKE_cgghd3
-forward LAPACKE_cgghd3_work
-forward LAPACKE_cgghrd
-forward LAPACKE_cgghrd_work
-forward LAPACKE_cgglse
-forward LAPACKE_cgglse_work
-forward LAPACKE_cggqrf
-forward LAPACKE_cggqrf_work
-forward LAPACKE_cggrqf
-forward LAPACKE_cggrqf_work
-forward LAPACKE_cggsvd
-forward LAPACKE_cggsvd3
-forward LAPACKE_cggsvd3_work
-forward LAPACKE_cggsvd_work
-forward LAPACKE_cggsvp
-forward LAPACKE_cggsvp3
-forward LAPACKE_cggsvp3_work
-forward LAPACKE_cggsvp_work
-forward LAPACKE_cgt_nancheck
-forward LAPACKE_cgtcon
-forward LAPACKE_cgtcon_work
-forward LAPACKE_cgtrfs
-forward LAPACKE_cgtrfs_work
-forward LAPACKE_cgtsv
-forward LAPACKE_cgtsv_work
-forward LAPACKE_cgtsvx
-forward LAPACKE_cgtsvx_work
-forward LAPACKE_cgttrf
-forward LAPACKE_cgttrf_work
-forward LAPACKE_cgttrs
-forward LAPACKE_cgttrs_work
-forward LAPACKE_chb_nancheck
-forward LAPACKE_chb_trans
-forward LAPACKE_chbev
-forward LAPACKE_chbev_2stage
-forward LAPACKE_chbev_2stage_work
-forward LAPACKE_chbev_work
-forward LAPACKE_chbevd
-forward LAPACKE_chbevd_2stage
-forward LAPACKE_chbevd_2stage_work
-forward LAPACKE_chbevd_work
-forward LAPACKE_chbevx
-forward LAPACKE_chbevx_2stage
-forward LAPACKE_chbevx_2stage_work
-forward LAPACKE_chbevx_work
-forward LAPACKE_chbgst
-forward LAPACKE_chbgst_work
-forward LAPACKE_chbgv
-forward LAPACKE_chbgv_work
-forward LAPACKE_chbgvd
-forward LAPACKE_chbgvd_work
-forward LAPACKE_chbgvx
-forward LAPACKE_chbgvx_work
-forward LAPACKE_chbtrd
-forward LAPACKE_chbtrd_work
-forward LAPACKE_che_nancheck
-forward LAPACKE_che_trans
-forward LAPACKE_checon
-forward LAPACKE_checon_3
-forward LAPACKE_checon_3_work
-forward LAPACKE_checon_work
-forward LAPACKE_cheequb
-forward LAPACKE_cheequb_work
-forward LAPACKE_cheev_2stage
-forward LAPACKE_cheev_2stage_work
-forward LAPACKE_cheevd_2stage
-forward LAPACKE_cheevd_2stage_work
-forward LAPACKE_cheevr_2stage
-forward LAPACKE_cheevr_2stage_work
-forward LAPACKE_cheevx
-forward LAPACKE_cheevx_2stage
-forward LAPACKE_cheevx_2stage_work
-forward LAPACKE_cheevx_work
-forward LAPACKE_chegst
-forward LAPACKE_chegst_work
-forward LAPACKE_chegv
-forward LAPACKE_chegv_2stage
-forward LAPACKE_chegv_2stage_work
-forward LAPACKE_chegv_work
-forward LAPACKE_chegvd
-forward LAPACKE_chegvd_work
-forward LAPACKE_chegvx
-forward LAPACKE_chegvx_work
-forward LAPACKE_cherfs
-forward LAPACKE_cherfs_work
-forward LAPACKE_chesv
-forward LAPACKE_chesv_aa
-forward LAPACKE_chesv_aa_2stage
-forward LAPACKE_chesv_aa_2stage_work
-forward LAPACKE_chesv_aa_work
-forward LAPACKE_chesv_rk
-forward LAPACKE_chesv_rk_work
-forward LAPACKE_chesv_work
-forward LAPACKE_chesvx
-forward LAPACKE_chesvx_work
-forward LAPACKE_cheswapr
-forward LAPACKE_cheswapr_work
-forward LAPACKE_chetrd
-forward LAPACKE_chetrd_work
-forward LAPACKE_chetrf
-forward LAPACKE_chetrf_aa
-forward LAPACKE_chetrf_aa_2stage
-forward LAPACKE_chetrf_aa_2stage_work
-forward LAPACKE_chetrf_aa_work
-forward LAPACKE_chetrf_rk
-forward LAPACKE_chetrf_rk_work
-forward LAPACKE_chetrf_rook
-forward LAPACKE_chetrf_rook_work
-forward LAPACKE_chetrf_work
-forward LAPACKE_chetri
-forward LAPACKE_chetri2
-forward LAPACKE_chetri2_work
-forward LAPACKE_chetri2x
-forward LAPACKE_chetri2x_work
-forward LAPACKE_chetri_3
-forward LAPACKE_chetri_3_work
-forward LAPACKE_chetri_work
-forward LAPACKE_chetrs
-forward LAPACKE_chetrs2
-forward LAPACKE_chetrs2_work
-forward LAPACKE_chetrs_3
-forward LAPACKE_chetrs_3_work
-forward LAPACKE_chetrs_aa
-forward LAPACKE_chetrs_aa_2stage
-forward LAPACKE_chetrs_aa_2stage_work
-forward LAPACKE_chetrs_aa_work
-forward LAPACKE_chetrs_rook
-forward LAPACKE_chetrs_rook_work
-forward LAPACKE_chetrs_work
-forward LAPACKE_chfrk
-forward LAPACKE_chfrk_work
-forward LAPACKE_chgeqz
-forward LAPACKE_chgeqz_work
-forward LAPACKE_chp_nancheck
-forward LAPACKE_chp_trans
-forward LAPACKE_chpcon
-forward LAPACKE_chpcon_work
-forward LAPACKE_chpev
-forward LAPACKE_chpev_work
-forward LAPACKE_chpevd
-forward LAPACKE_chpevd_work
-forward LAPACKE_chpevx
-forward LAPACKE_chpevx_work
-forward LAPACKE_chpgst
-forward LAPACKE_chpgst_work
-forward LAPACKE_chpgv
-forward LAPACKE_chpgv_work
-forward LAPACKE_chpgvd
-forward LAPACKE_chpgvd_work
-forward LAPACKE_chpgvx
-forward LAPACKE_chpgvx_work
-forward LAPACKE_chprfs
-forward LAPACKE_chprfs_work
-forward LAPACKE_chpsv
-forward LAPACKE_chpsv_work
-forward LAPACKE_chpsvx
-forward LAPACKE_chpsvx_work
-forward LAPACKE_chptrd
-forward LAPACKE_chptrd_work
-forward LAPACKE_chptrf
-forward LAPACKE_chptrf_work
-forward LAPACKE_chptri
-forward LAPACKE_chptri_work
-forward LAPACKE_chptrs
-forward LAPACKE_chptrs_work
-forward LAPACKE_chs_nancheck
-forward LAPACKE_chs_trans
-forward LAPACKE_chsein
-forward LAPACKE_chsein_work
-forward LAPACKE_chseqr
-forward LAPACKE_chseqr_work
-forward LAPACKE_clacgv
-forward LAPACKE_clacgv_work
-forward LAPACKE_clacn2
-forward LAPACKE_clacn2_work
-forward LAPACKE_clacp2
-forward LAPACKE_clacp2_work
-forward LAPACKE_clacpy
-forward LAPACKE_clacpy_work
-forward LAPACKE_clacrm
-forward LAPACKE_clacrm_work
-forward LAPACKE_clag2z
-forward LAPACKE_clag2z_work
-forward LAPACKE_clagge
-forward LAPACKE_clagge_work
-forward LAPACKE_claghe
-forward LAPACKE_claghe_work
-forward LAPACKE_clagsy
-forward LAPACKE_clagsy_work
-forward LAPACKE_clangb
-forward LAPACKE_clangb_work
-forward LAPACKE_clange
-forward LAPACKE_clange_work
-forward LAPACKE_clanhe
-forward LAPACKE_clanhe_work
-forward LAPACKE_clansy
-forward LAPACKE_clansy_work
-forward LAPACKE_clantr
-forward LAPACKE_clantr_work
-forward LAPACKE_clapmr
-forward LAPACKE_clapmr_work
-forward LAPACKE_clapmt
-forward LAPACKE_clapmt_work
-forward LAPACKE_clarcm
-forward LAPACKE_clarcm_work
-forward LAPACKE_clarfb
-forward LAPACKE_clarfb_work
-forward LAPACKE_clarfg
-forward LAPACKE_clarfg_work
-forward LAPACKE_clarft
-forward LAPACKE_clarft_work
-forward LAPACKE_clarfx
-forward LAPACKE_clarfx_work
-forward LAPACKE_clarnv
-forward LAPACKE_clarnv_work
-forward LAPACKE_clascl
-forward LAPACKE_clascl_work
-forward LAPACKE_claset
-forward LAPACKE_claset_work
-forward LAPACKE_classq
-forward LAPACKE_classq_work
-forward LAPACKE_claswp
-forward LAPACKE_claswp_work
-forward LAPACKE_clatms
-forward LAPACKE_clatms_work
-forward LAPACKE_clauum
-forward LAPACKE_clauum_work
-forward LAPACKE_cpb_nancheck
-forward LAPACKE_cpb_trans
-forward LAPACKE_cpbcon
-forward LAPACKE_cpbcon_work
-forward LAPACKE_cpbequ
-forward LAPACKE_cpbequ_work
-forward LAPACKE_cpbrfs
-forward LAPACKE_cpbrfs_work
-forward LAPACKE_cpbstf
-forward LAPACKE_cpbstf_work
-forward LAPACKE_cpbsv
-forward LAPACKE_cpbsv_work
-forward LAPACKE_cpbsvx
-forward LAPACKE_cpbsvx_work
-forward LAPACKE_cpbtrf
-forward LAPACKE_cpbtrf_work
-forward LAPACKE_cpbtrs
-forward LAPACKE_cpbtrs_work
-forward LAPACKE_cpf_nancheck
-forward LAPACKE_cpf_trans
-forward LAPACKE_cpftrf
-forward LAPACKE_cpftrf_work
-forward LAPACKE_cpftri
-forward LAPACKE_cpftri_work
-forward LAPACKE_cpftrs
-forward LAPACKE_cpftrs_work
-forward LAPACKE_cpo_nancheck
-forward LAPACKE_cpo_trans
-forward LAPACKE_cpocon
-forward LAPACKE_cpocon_work
-forward LAPACKE_cpoequ
-forward LAPACKE_cpoequ_work
-forward LAPACKE_cpoequb
-forward LAPACKE_cpoequb_work
-forward LAPACKE_cporfs
-forward LAPACKE_cporfs_work
-forward LAPACKE_cposvx
-forward LAPACKE_cposvx_work
-forward LAPACKE_cpotrf2
-forward LAPACKE_cpotrf2_work
-forward LAPACKE_cpotri
-forward LAPACKE_cpotri_work
-forward LAPACKE_cpp_nancheck
-forward LAPACKE_cpp_trans
-forward LAPACKE_cppcon
-forward LAPACKE_cppcon_work
-forward LAPACKE_cppequ
-forward LAPACKE_cppequ_work
-forward LAPACKE_cpprfs
-forward LAPACKE_cpprfs_work
-forward LAPACKE_cppsv
-forward LAPACKE_cppsv_work
-forward LAPACKE_cppsvx
-forward LAPACKE_cppsvx_work
-forward LAPACKE_cpptrf
-forward LAPACKE_cpptrf_work
-forward LAPACKE_cpptri
-forward LAPACKE_cpptri_work
-forward LAPACKE_cpptrs
-forward LAPACKE_cpptrs_work
-forward LAPACKE_cpstrf
-forward LAPACKE_cpstrf_work
-forward LAPACKE_cpt_nancheck
-forward LAPACKE_cptcon
-forward LAPACKE_cptcon_work
-forward LAPACKE_cpteqr
-forward LAPACKE_cpteqr_work
-forward LAPACKE_cptrfs
-forward LAPACKE_cptrfs_work
-forward LAPACKE_cptsv
-forward LAPACKE_cptsv_work
-forward LAPACKE_cptsvx
-forward LAPACKE_cptsvx_work
-forward LAPACKE_cpttrf
-forward LAPACKE_cpttrf_work
-forward LAPACKE_cpttrs
-forward LAPACKE_cpttrs_work
-forward LAPACKE_csp_nancheck
-forward LAPACKE_csp_trans
-forward LAPACKE_cspcon
-forward LAPACKE_cspcon_work
-forward LAPACKE_csprfs
-forward LAPACKE_csprfs_work
-forward LAPACKE_cspsv
-forward LAPACKE_cspsv_work
-forward LAPACKE_cspsvx
-forward LAPACKE_cspsvx_work
-forward LAPACKE_csptrf
-forward LAPACKE_csptrf_work
-forward LAPACKE_csptri
-forward LAPACKE_csptri_work
-forward LAPACKE_csptrs
-forward LAPACKE_csptrs_work
-forward LAPACKE_cst_nancheck
-forward LAPACKE_cstedc
-forward LAPACKE_cstedc_work
-forward LAPACKE_cstegr
-forward LAPACKE_cstegr_work
-forward LAPACKE_cstein
-forward LAPACKE_cstein_work
-forward LAPACKE_cstemr
-forward LAPACKE_cstemr_work
-forward LAPACKE_csteqr
-forward LAPACKE_csteqr_work
-forward LAPACKE_csy_nancheck
-forward LAPACKE_csy_trans
-forward LAPACKE_csycon
-forward LAPACKE_csycon_3
-forward LAPACKE_csycon_3_work
-forward LAPACKE_csycon_work
-forward LAPACKE_csyconv
-forward LAPACKE_csyconv_work
-forward LAPACKE_csyequb
-forward LAPACKE_csyequb_work
-forward LAPACKE_csyr
-forward LAPACKE_csyr_work
-forward LAPACKE_csyrfs
-forward LAPACKE_csyrfs_work
-forward LAPACKE_csysv
-forward LAPACKE_csysv_aa
-forward LAPACKE_csysv_aa_2stage
-forward LAPACKE_csysv_aa_2stage_work
-forward LAPACKE_csysv_aa_work
-forward LAPACKE_csysv_rk
-forward LAPACKE_csysv_rk_work
-forward LAPACKE_csysv_rook
-forward LAPACKE_csysv_rook_work
-forward LAPACKE_csysv_work
-forward LAPACKE_csysvx
-forward LAPACKE_csysvx_work
-forward LAPACKE_csyswapr
-forward LAPACKE_csyswapr_work
-forward LAPACKE_csytrf
-forward LAPACKE_csytrf_aa
-forward LAPACKE_csytrf_aa_2stage
-forward LAPACKE_csytrf_aa_2stage_work
-forward LAPACKE_csytrf_aa_work
-forward LAPACKE_csytrf_rk
-forward LAPACKE_csytrf_rk_work
-forward LAPACKE_csytrf_rook
-forward LAPACKE_csytrf_rook_work
-forward LAPACKE_csytrf_work
-forward LAPACKE_csytri
-forward LAPACKE_csytri2
-forward LAPACKE_csytri2_work
-forward LAPACKE_csytri2x
-forward LAPACKE_csytri2x_work
-forward LAPACKE_csytri_3
-forward LAPACKE_csytri_3_work
-forward LAPACKE_csytri_work
-forward LAPACKE_csytrs
-forward LAPACKE_csytrs2
-forward LAPACKE_csytrs2_work
-forward LAPACKE_csytrs_3
-forward LAPACKE_csytrs_3_work
-forward LAPACKE_csytrs_aa
-forward LAPACKE_csytrs_aa_2stage
-forward LAPACKE_csytrs_aa_2stage_work
-forward LAPACKE_csytrs_aa_work
-forward LAPACKE_csytrs_rook
-forward LAPACKE_csytrs_rook_work
-forward LAPACKE_csytrs_work
-forward LAPACKE_ctb_nancheck
-forward LAPACKE_ctb_trans
-forward LAPACKE_ctbcon
-forward LAPACKE_ctbcon_work
-forward LAPACKE_ctbrfs
-forward LAPACKE_ctbrfs_work
-forward LAPACKE_ctbtrs
-forward LAPACKE_ctbtrs_work
-forward LAPACKE_ctf_nancheck
-forward LAPACKE_ctf_trans
-forward LAPACKE_ctfsm
-forward LAPACKE_ctfsm_work
-forward LAPACKE_ctftri
-forward LAPACKE_ctftri_work
-forward LAPACKE_ctfttp
-forward LAPACKE_ctfttp_work
-forward LAPACKE_ctfttr
-forward LAPACKE_ctfttr_work
-forward LAPACKE_ctgevc
-forward LAPACKE_ctgevc_work
-forward LAPACKE_ctgexc
-forward LAPACKE_ctgexc_work
-forward LAPACKE_ctgsen
-forward LAPACKE_ctgsen_work
-forward LAPACKE_ctgsja
-forward LAPACKE_ctgsja_work
-forward LAPACKE_ctgsna
-forward LAPACKE_ctgsna_work
-forward LAPACKE_ctgsyl
-forward LAPACKE_ctgsyl_work
-forward LAPACKE_ctp_nancheck
-forward LAPACKE_ctp_trans
-forward LAPACKE_ctpcon
-forward LAPACKE_ctpcon_work
-forward LAPACKE_ctpmqrt
-forward LAPACKE_ctpmqrt_work
-forward LAPACKE_ctpqrt
-forward LAPACKE_ctpqrt2
-forward LAPACKE_ctpqrt2_work
-forward LAPACKE_ctpqrt_work
-forward LAPACKE_ctprfb
-forward LAPACKE_ctprfb_work
-forward LAPACKE_ctprfs
-forward LAPACKE_ctprfs_work
-forward LAPACKE_ctptri
-forward LAPACKE_ctptri_work
-forward LAPACKE_ctptrs
-forward LAPACKE_ctptrs_work
-forward LAPACKE_ctpttf
-forward LAPACKE_ctpttf_work
-forward LAPACKE_ctpttr
-forward LAPACKE_ctpttr_work
-forward LAPACKE_ctr_nancheck
-forward LAPACKE_ctr_trans
-forward LAPACKE_ctrcon
-forward LAPACKE_ctrcon_work
-forward LAPACKE_ctrevc
-forward LAPACKE_ctrevc_work
-forward LAPACKE_ctrexc
-forward LAPACKE_ctrexc_work
-forward LAPACKE_ctrrfs
-forward LAPACKE_ctrrfs_work
-forward LAPACKE_ctrsen
-forward LAPACKE_ctrsen_work
-forward LAPACKE_ctrsna
-forward LAPACKE_ctrsna_work
-forward LAPACKE_ctrsyl
-forward LAPACKE_ctrsyl3
-forward LAPACKE_ctrsyl3_work
-forward LAPACKE_ctrsyl_work
-forward LAPACKE_ctrtri
-forward LAPACKE_ctrtri_work
-forward LAPACKE_ctrtrs
-forward LAPACKE_ctrtrs_work
-forward LAPACKE_ctrttf
-forward LAPACKE_ctrttf_work
-forward LAPACKE_ctrttp
-forward LAPACKE_ctrttp_work
-forward LAPACKE_ctz_nancheck
-forward LAPACKE_ctz_trans
-forward LAPACKE_ctzrzf
-forward LAPACKE_ctzrzf_work
-forward LAPACKE_cunbdb
-forward LAPACKE_cunbdb_work
-forward LAPACKE_cuncsd
-forward LAPACKE_cuncsd2by1
-forward LAPACKE_cuncsd2by1_work
-forward LAPACKE_cuncsd_work
-forward LAPACKE_cungbr
-forward LAPACKE_cungbr_work
-forward LAPACKE_cunghr
-forward LAPACKE_cunghr_work
-forward LAPACKE_cunglq
-forward LAPACKE_cunglq_work
-forward LAPACKE_cungql
-forward LAPACKE_cungql_work
-forward LAPACKE_cungrq
-forward LAPACKE_cungrq_work
-forward LAPACKE_cungtr
-forward LAPACKE_cungtr_work
-forward LAPACKE_cungtsqr_row
-forward LAPACKE_cungtsqr_row_work
-forward LAPACKE_cunhr_col
-forward LAPACKE_cunhr_col_work
-forward LAPACKE_cunmbr
-forward LAPACKE_cunmbr_work
-forward LAPACKE_cunmhr
-forward LAPACKE_cunmhr_work
-forward LAPACKE_cunmlq
-forward LAPACKE_cunmlq_work
-forward LAPACKE_cunmql
-forward LAPACKE_cunmql_work
-forward LAPACKE_cunmrq
-forward LAPACKE_cunmrq_work
-forward LAPACKE_cunmrz
-forward LAPACKE_cunmrz_work
-forward LAPACKE_cunmtr
-forward LAPACKE_cunmtr_work
-forward LAPACKE_cupgtr
-forward LAPACKE_cupgtr_work
-forward LAPACKE_cupmtr
-forward LAPACKE_cupmtr_work
-forward LAPACKE_d_nancheck
-forward LAPACKE_dbbcsd
-forward LAPACKE_dbbcsd_work
-forward LAPACKE_dbdsdc
-forward LAPACKE_dbdsdc_work
-forward LAPACKE_dbdsqr
-forward LAPACKE_dbdsqr_work
-forward LAPACKE_dbdsvdx
-forward LAPACKE_dbdsvdx_work
-forward LAPACKE_ddisna
-forward LAPACKE_ddisna_work
-forward LAPACKE_dgb_nancheck
-forward LAPACKE_dgb_trans
-forward LAPACKE_dgbbrd
-forward LAPACKE_dgbbrd_work
-forward LAPACKE_dgbcon
-forward LAPACKE_dgbcon_work
-forward LAPACKE_dgbequ
-forward LAPACKE_dgbequ_work
-forward LAPACKE_dgbequb
-forward LAPACKE_dgbequb_work
-forward LAPACKE_dgbrfs
-forward LAPACKE_dgbrfs_work
-forward LAPACKE_dgbsv
-forward LAPACKE_dgbsv_work
-forward LAPACKE_dgbsvx
-forward LAPACKE_dgbsvx_work
-forward LAPACKE_dgbtrf
-forward LAPACKE_dgbtrf_work
-forward LAPACKE_dgbtrs
-forward LAPACKE_dgbtrs_work
-forward LAPACKE_dge_nancheck
-forward LAPACKE_dge_trans
-forward LAPACKE_dgebak
-forward LAPACKE_dgebak_work
-forward LAPACKE_dgebal
-forward LAPACKE_dgebal_work
-forward LAPACKE_dgebrd
-forward LAPACKE_dgebrd_work
-forward LAPACKE_dgedmd
-forward LAPACKE_dgedmd_work
-forward LAPACKE_dgedmdq
-forward LAPACKE_dgedmdq_work
-forward LAPACKE_dgeequ
-forward LAPACKE_dgeequ_work
-forward LAPACKE_dgeequb
-forward LAPACKE_dgeequb_work
-forward LAPACKE_dgees
-forward LAPACKE_dgees_work
-forward LAPACKE_dgeesx
-forward LAPACKE_dgeesx_work
-forward LAPACKE_dgeev
-forward LAPACKE_dgeev_work
-forward LAPACKE_dgeevx
-forward LAPACKE_dgeevx_work
-forward LAPACKE_dgehrd
-forward LAPACKE_dgehrd_work
-forward LAPACKE_dgejsv
-forward LAPACKE_dgejsv_work
-forward LAPACKE_dgelq
-forward LAPACKE_dgelq2
-forward LAPACKE_dgelq2_work
-forward LAPACKE_dgelq_work
-forward LAPACKE_dgelqf
-forward LAPACKE_dgelqf_work
-forward LAPACKE_dgels
-forward LAPACKE_dgels_work
-forward LAPACKE_dgelsd
-forward LAPACKE_dgelsd_work
-forward LAPACKE_dgelss
-forward LAPACKE_dgelss_work
-forward LAPACKE_dgelsy
-forward LAPACKE_dgelsy_work
-forward LAPACKE_dgemlq
-forward LAPACKE_dgemlq_work
-forward LAPACKE_dgemqr
-forward LAPACKE_dgemqr_work
-forward LAPACKE_dgemqrt
-forward LAPACKE_dgemqrt_work
-forward LAPACKE_dgeqlf
-forward LAPACKE_dgeqlf_work
-forward LAPACKE_dgeqp3
-forward LAPACKE_dgeqp3_work
-forward LAPACKE_dgeqpf
-forward LAPACKE_dgeqpf_work
-forward LAPACKE_dgeqr
-forward LAPACKE_dgeqr2
-forward LAPACKE_dgeqr2_work
-forward LAPACKE_dgeqr_work
-forward LAPACKE_dgeqrfp
-forward LAPACKE_dgeqrfp_work
-forward LAPACKE_dgeqrt
-forward LAPACKE_dgeqrt2
-forward LAPACKE_dgeqrt2_work
-forward LAPACKE_dgeqrt3
-forward LAPACKE_dgeqrt3_work
-forward LAPACKE_dgeqrt_work
-forward LAPACKE_dgerfs
-forward LAPACKE_dgerfs_work
-forward LAPACKE_dgerqf
-forward LAPACKE_dgerqf_work
-forward LAPACKE_dgesvdq
-forward LAPACKE_dgesvdq_work
-forward LAPACKE_dgesvdx
-forward LAPACKE_dgesvdx_work
-forward LAPACKE_dgesvj
-forward LAPACKE_dgesvj_work
-forward LAPACKE_dgesvx
-forward LAPACKE_dgesvx_work
-forward LAPACKE_dgetf2
-forward LAPACKE_dgetf2_work
-forward LAPACKE_dgetrf2
-forward LAPACKE_dgetrf2_work
-forward LAPACKE_dgetsls
-forward LAPACKE_dgetsls_work
-forward LAPACKE_dgetsqrhrt
-forward LAPACKE_dgetsqrhrt_work
-forward LAPACKE_dgg_nancheck
-forward LAPACKE_dgg_trans
-forward LAPACKE_dggbak
-forward LAPACKE_dggbak_work
-forward LAPACKE_dggbal
-forward LAPACKE_dggbal_work
-forward LAPACKE_dgges
-forward LAPACKE_dgges3
-forward LAPACKE_dgges3_work
-forward LAPACKE_dgges_work
-forward LAPACKE_dggesx
-forward LAPACKE_dggesx_work
-forward LAPACKE_dggev
-forward LAPACKE_dggev3
-forward LAPACKE_dggev3_work
-forward LAPACKE_dggev_work
-forward LAPACKE_dggevx
-forward LAPACKE_dggevx_work
-forward LAPACKE_dggglm
-forward LAPACKE_dggglm_work
-forward LAPACKE_dgghd3
-forward LAPACKE_dgghd3_work
-forward LAPACKE_dgghrd
-forward LAPACKE_dgghrd_work
-forward LAPACKE_dgglse
-forward LAPACKE_dgglse_work
-forward LAPACKE_dggqrf
-forward LAPACKE_dggqrf_work
-forward LAPACKE_dggrqf
-forward LAPACKE_dggrqf_work
-forward LAPACKE_dggsvd
-forward LAPACKE_dggsvd3
-forward LAPACKE_dggsvd3_work
-forward LAPACKE_dggsvd_work
-forward LAPACKE_dggsvp
-forward LAPACKE_dggsvp3
-forward LAPACKE_dggsvp3_work
-forward LAPACKE_dggsvp_work
-forward LAPACKE_dgt_nancheck
-forward LAPACKE_dgtcon
-forward LAPACKE_dgtcon_work
-forward LAPACKE_dgtrfs
-forward LAPACKE_dgtrfs_work
-forward LAPACKE_dgtsv
-forward LAPACKE_dgtsv_work
-forward LAPACKE_dgtsvx
-forward LAPACKE_dgtsvx_work
-forward LAPACKE_dgttrf
-forward LAPACKE_dgttrf_work
-forward LAPACKE_dgttrs
-forward LAPACKE_dgttrs_work
-forward LAPACKE_dhgeqz
-forward LAPACKE_dhgeqz_work
-forward LAPACKE_dhs_nancheck
-forward LAPACKE_dhs_trans
-forward LAPACKE_dhsein
-forward LAPACKE_dhsein_work
-forward LAPACKE_dhseqr
-forward LAPACKE_dhseqr_work
-forward LAPACKE_dlacn2
-forward LAPACKE_dlacn2_work
-forward LAPACKE_dlacpy
-forward LAPACKE_dlacpy_work
-forward LAPACKE_dlag2s
-forward LAPACKE_dlag2s_work
-forward LAPACKE_dlagge
-forward LAPACKE_dlagge_work
-forward LAPACKE_dlagsy
-forward LAPACKE_dlagsy_work
-forward LAPACKE_dlamch
-forward LAPACKE_dlamch_work
-forward LAPACKE_dlangb
-forward LAPACKE_dlangb_work
-forward LAPACKE_dlange
-forward LAPACKE_dlange_work
-forward LAPACKE_dlansy
-forward LAPACKE_dlansy_work
-forward LAPACKE_dlantr
-forward LAPACKE_dlantr_work
-forward LAPACKE_dlapmr
-forward LAPACKE_dlapmr_work
-forward LAPACKE_dlapmt
-forward LAPACKE_dlapmt_work
+/* The names of netlib's LAPACK and LAPACKE 3.11 and 3.12 that go to the host, unless a file of ours defines them.
+ * After each come its arguments: p for a pointer and i for an integer. Reals that are passed by value have registers of
+ * their own, and Fortran's lengths of strings come last, so both are left out. */
+forward LAPACKE_c_nancheck, ipi
+forward LAPACKE_cbbcsd, iiiiiiiiipppipipipipppppppp
+forward LAPACKE_cbbcsd_work, iiiiiiiiipppipipipipppppppppi
+forward LAPACKE_cbdsqr, iiiiiipppipipi
+forward LAPACKE_cbdsqr_work, iiiiiipppipipip
+forward LAPACKE_cgb_nancheck, iiiiipi
+forward LAPACKE_cgb_trans, iiiiipipi
+forward LAPACKE_cgbbrd, iiiiiiipipppipipi
+forward LAPACKE_cgbbrd_work, iiiiiiipipppipipipp
+forward LAPACKE_cgbcon, iiiiipipp
+forward LAPACKE_cgbcon_work, iiiiipipppp
+forward LAPACKE_cgbequ, iiiiipippppp
+forward LAPACKE_cgbequ_work, iiiiipippppp
+forward LAPACKE_cgbequb, iiiiipippppp
+forward LAPACKE_cgbequb_work, iiiiipippppp
+forward LAPACKE_cgbrfs, iiiiiipipippipipp
+forward LAPACKE_cgbrfs_work, iiiiiipipippipipppp
+forward LAPACKE_cgbsv, iiiiipippi
+forward LAPACKE_cgbsv_work, iiiiipippi
+forward LAPACKE_cgbsvx, iiiiiiipipipppppipipppp
+forward LAPACKE_cgbsvx_work, iiiiiiipipipppppipippppp
+forward LAPACKE_cgbtrf, iiiiipip
+forward LAPACKE_cgbtrf_work, iiiiipip
+forward LAPACKE_cgbtrs, iiiiiipippi
+forward LAPACKE_cgbtrs_work, iiiiiipippi
+forward LAPACKE_cge_nancheck, iiipi
+forward LAPACKE_cge_trans, iiipipi
+forward LAPACKE_cgebak, iiiiiipipi
+forward LAPACKE_cgebak_work, iiiiiipipi
+forward LAPACKE_cgebal, iiipippp
+forward LAPACKE_cgebal_work, iiipippp
+forward LAPACKE_cgebrd, iiipipppp
+forward LAPACKE_cgebrd_work, iiipipppppi
+forward LAPACKE_cgedmd, iiiiiiiipipiipippippipipi
+forward LAPACKE_cgedmd_work, iiiiiiiipipiipippippipipipipipi
+forward LAPACKE_cgedmdq, iiiiiiiiiipipipiipippippipipi
+forward LAPACKE_cgedmdq_work, iiiiiiiiiipipipiipippippipipipipipi
+forward LAPACKE_cgeequ, iiipippppp
+forward LAPACKE_cgeequ_work, iiipippppp
+forward LAPACKE_cgeequb, iiipippppp
+forward LAPACKE_cgeequb_work, iiipippppp
+forward LAPACKE_cgees, iiipipipppi
+forward LAPACKE_cgees_work, iiipipipppipipp
+forward LAPACKE_cgeesx, iiipiipipppipp
+forward LAPACKE_cgeesx_work, iiipiipipppipppipp
+forward LAPACKE_cgeev, iiiipippipi
+forward LAPACKE_cgeev_work, iiiipippipipip
+forward LAPACKE_cgeevx, iiiiiipippipipppppp
+forward LAPACKE_cgeevx_work, iiiiiipippipipppppppip
+forward LAPACKE_cgehrd, iiiipip
+forward LAPACKE_cgehrd_work, iiiipippi
+forward LAPACKE_cgejsv, iiiiiiiiipippipipp
+forward LAPACKE_cgejsv_work, iiiiiiiiipippipipipip
+forward LAPACKE_cgelq, iiipipi
+forward LAPACKE_cgelq2, iiipip
+forward LAPACKE_cgelq2_work, iiipipp
+forward LAPACKE_cgelq_work, iiipipipi
+forward LAPACKE_cgelqf, iiipip
+forward LAPACKE_cgelqf_work, iiipippi
+forward LAPACKE_cgels, iiiiipipi
+forward LAPACKE_cgels_work, iiiiipipipi
+forward LAPACKE_cgelsd, iiiipipipp
+forward LAPACKE_cgelsd_work, iiiipipipppipp
+forward LAPACKE_cgelss, iiiipipipp
+forward LAPACKE_cgelss_work, iiiipipipppip
+forward LAPACKE_cgelsy, iiiipipipp
+forward LAPACKE_cgelsy_work, iiiipipipppip
+forward LAPACKE_cgemlq, iiiiiipipipi
+forward LAPACKE_cgemlq_work, iiiiiipipipipi
+forward LAPACKE_cgemqr, iiiiiipipipi
+forward LAPACKE_cgemqr_work, iiiiiipipipipi
+forward LAPACKE_cgemqrt, iiiiiiipipipi
+forward LAPACKE_cgemqrt_work, iiiiiiipipipip
+forward LAPACKE_cgeqlf, iiipip
+forward LAPACKE_cgeqlf_work, iiipippi
+forward LAPACKE_cgeqp3, iiipipp
+forward LAPACKE_cgeqp3_work, iiipipppip
+forward LAPACKE_cgeqpf, iiipipp
+forward LAPACKE_cgeqpf_work, iiipipppp
+forward LAPACKE_cgeqr, iiipipi
+forward LAPACKE_cgeqr2, iiipip
+forward LAPACKE_cgeqr2_work, iiipipp
+forward LAPACKE_cgeqr_work, iiipipipi
+forward LAPACKE_cgeqrfp, iiipip
+forward LAPACKE_cgeqrfp_work, iiipippi
+forward LAPACKE_cgeqrt, iiiipipi
+forward LAPACKE_cgeqrt2, iiipipi
+forward LAPACKE_cgeqrt2_work, iiipipi
+forward LAPACKE_cgeqrt3, iiipipi
+forward LAPACKE_cgeqrt3_work, iiipipi
+forward LAPACKE_cgeqrt_work, iiiipipip
+forward LAPACKE_cgerfs, iiiipipippipipp
+forward LAPACKE_cgerfs_work, iiiipipippipipppp
+forward LAPACKE_cgerqf, iiipip
+forward LAPACKE_cgerqf_work, iiipippi
+forward LAPACKE_cgesvdq, iiiiiiiipippipip
+forward LAPACKE_cgesvdq_work, iiiiiiiipippipippipipi
+forward LAPACKE_cgesvdx, iiiiiipiiipppipip
+forward LAPACKE_cgesvdx_work, iiiiiipiiipppipipipp
+forward LAPACKE_cgesvj, iiiiiipipipip
+forward LAPACKE_cgesvj_work, iiiiiipipipipipi
+forward LAPACKE_cgesvx, iiiiipipipppppipipppp
+forward LAPACKE_cgesvx_work, iiiiipipipppppipippppp
+forward LAPACKE_cgetf2, iiipip
+forward LAPACKE_cgetf2_work, iiipip
+forward LAPACKE_cgetrf2, iiipip
+forward LAPACKE_cgetrf2_work, iiipip
+forward LAPACKE_cgetsls, iiiiipipi
+forward LAPACKE_cgetsls_work, iiiiipipipi
+forward LAPACKE_cgetsqrhrt, iiiiiipipi
+forward LAPACKE_cgetsqrhrt_work, iiiiiipipipi
+forward LAPACKE_cgg_nancheck, iiipi
+forward LAPACKE_cgg_trans, iiipipi
+forward LAPACKE_cggbak, iiiiiippipi
+forward LAPACKE_cggbak_work, iiiiiippipi
+forward LAPACKE_cggbal, iiipipipppp
+forward LAPACKE_cggbal_work, iiipipippppp
+forward LAPACKE_cgges, iiiipipipippppipi
+forward LAPACKE_cgges3, iiiipipipippppipi
+forward LAPACKE_cgges3_work, iiiipipipippppipipipp
+forward LAPACKE_cgges_work, iiiipipipippppipipipp
+forward LAPACKE_cggesx, iiiipiipipippppipipp
+forward LAPACKE_cggesx_work, iiiipiipipippppipipppippip
+forward LAPACKE_cggev, iiiipipipppipi
+forward LAPACKE_cggev3, iiiipipipppipi
+forward LAPACKE_cggev3_work, iiiipipipppipipip
+forward LAPACKE_cggev_work, iiiipipipppipipip
+forward LAPACKE_cggevx, iiiiiipipipppipipppppppp
+forward LAPACKE_cggevx_work, iiiiiipipipppipipppppppppippp
+forward LAPACKE_cggglm, iiiipipippp
+forward LAPACKE_cggglm_work, iiiipipippppi
+forward LAPACKE_cgghd3, iiiiiipipipipi
+forward LAPACKE_cgghd3_work, iiiiiipipipipipi
+forward LAPACKE_cgghrd, iiiiiipipipipi
+forward LAPACKE_cgghrd_work, iiiiiipipipipi
+forward LAPACKE_cgglse, iiiipipippp
+forward LAPACKE_cgglse_work, iiiipipippppi
+forward LAPACKE_cggqrf, iiiipippip
+forward LAPACKE_cggqrf_work, iiiipippippi
+forward LAPACKE_cggrqf, iiiipippip
+forward LAPACKE_cggrqf_work, iiiipippippi
+forward LAPACKE_cggsvd, iiiiiiipppipipppipipip
+forward LAPACKE_cggsvd3, iiiiiiipppipipppipipip
+forward LAPACKE_cggsvd3_work, iiiiiiipppipipppipipipipp
+forward LAPACKE_cggsvd_work, iiiiiiipppipipppipipippp
+forward LAPACKE_cggsvp, iiiiiiipipipppipipi
+forward LAPACKE_cggsvp3, iiiiiiipipipppipipi
+forward LAPACKE_cggsvp3_work, iiiiiiipipipppipipippppi
+forward LAPACKE_cggsvp_work, iiiiiiipipipppipipipppp
+forward LAPACKE_cgt_nancheck, ippp
+forward LAPACKE_cgtcon, iipppppp
+forward LAPACKE_cgtcon_work, iippppppp
+forward LAPACKE_cgtrfs, iiiipppppppppipipp
+forward LAPACKE_cgtrfs_work, iiiipppppppppipipppp
+forward LAPACKE_cgtsv, iiippppi
+forward LAPACKE_cgtsv_work, iiippppi
+forward LAPACKE_cgtsvx, iiiiipppppppppipippp
+forward LAPACKE_cgtsvx_work, iiiiipppppppppipippppp
+forward LAPACKE_cgttrf, ippppp
+forward LAPACKE_cgttrf_work, ippppp
+forward LAPACKE_cgttrs, iiiippppppi
+forward LAPACKE_cgttrs_work, iiiippppppi
+forward LAPACKE_chb_nancheck, iiiipi
+forward LAPACKE_chb_trans, iiiipipi
+forward LAPACKE_chbev, iiiiipippi
+forward LAPACKE_chbev_2stage, iiiiipippi
+forward LAPACKE_chbev_2stage_work, iiiiipippipip
+forward LAPACKE_chbev_work, iiiiipippipp
+forward LAPACKE_chbevd, iiiiipippi
+forward LAPACKE_chbevd_2stage, iiiiipippi
+forward LAPACKE_chbevd_2stage_work, iiiiipippipipipi
+forward LAPACKE_chbevd_work, iiiiipippipipipi
+forward LAPACKE_chbevx, iiiiiipipiiipppip
+forward LAPACKE_chbevx_2stage, iiiiiipipiiipppip
+forward LAPACKE_chbevx_2stage_work, iiiiiipipiiipppipippp
+forward LAPACKE_chbevx_work, iiiiiipipiiipppipppp
+forward LAPACKE_chbgst, iiiiiipipipi
+forward LAPACKE_chbgst_work, iiiiiipipipipp
+forward LAPACKE_chbgv, iiiiiipipippi
+forward LAPACKE_chbgv_work, iiiiiipipippipp
+forward LAPACKE_chbgvd, iiiiiipipippi
+forward LAPACKE_chbgvd_work, iiiiiipipippipipipi
+forward LAPACKE_chbgvx, iiiiiiipipipiiipppip
+forward LAPACKE_chbgvx_work, iiiiiiipipipiiipppipppp
+forward LAPACKE_chbtrd, iiiiipipppi
+forward LAPACKE_chbtrd_work, iiiiipipppip
+forward LAPACKE_che_nancheck, iiipi
+forward LAPACKE_che_trans, iiipipi
+forward LAPACKE_checon, iiipipp
+forward LAPACKE_checon_3, iiipippp
+forward LAPACKE_checon_3_work, iiipipppp
+forward LAPACKE_checon_work, iiipippp
+forward LAPACKE_cheequb, iiipippp
+forward LAPACKE_cheequb_work, iiipipppp
+forward LAPACKE_cheev_2stage, iiiipip
+forward LAPACKE_cheev_2stage_work, iiiipippip
+forward LAPACKE_cheevd_2stage, iiiipip
+forward LAPACKE_cheevd_2stage_work, iiiipippipipi
+forward LAPACKE_cheevr_2stage, iiiiipiiipppip
+forward LAPACKE_cheevr_2stage_work, iiiiipiiipppippipipi
+forward LAPACKE_cheevx, iiiiipiiipppip
+forward LAPACKE_cheevx_2stage, iiiiipiiipppip
+forward LAPACKE_cheevx_2stage_work, iiiiipiiipppipippp
+forward LAPACKE_cheevx_work, iiiiipiiipppipippp
+forward LAPACKE_chegst, iiiipipi
+forward LAPACKE_chegst_work, iiiipipi
+forward LAPACKE_chegv, iiiiipipip
+forward LAPACKE_chegv_2stage, iiiiipipip
+forward LAPACKE_chegv_2stage_work, iiiiipipippip
+forward LAPACKE_chegv_work, iiiiipipippip
+forward LAPACKE_chegvd, iiiiipipip
+forward LAPACKE_chegvd_work, iiiiipipippipipi
+forward LAPACKE_chegvx, iiiiiipipiiipppip
+forward LAPACKE_chegvx_work, iiiiiipipiiipppipippp
+forward LAPACKE_cherfs, iiiipipippipipp
+forward LAPACKE_cherfs_work, iiiipipippipipppp
+forward LAPACKE_chesv, iiiipippi
+forward LAPACKE_chesv_aa, iiiipippi
+forward LAPACKE_chesv_aa_2stage, iiiipipipppi
+forward LAPACKE_chesv_aa_2stage_work, iiiipipipppipi
+forward LAPACKE_chesv_aa_work, iiiipippipi
+forward LAPACKE_chesv_rk, iiiipipppi
+forward LAPACKE_chesv_rk_work, iiiipipppipi
+forward LAPACKE_chesv_work, iiiipippipi
+forward LAPACKE_chesvx, iiiiipipippipippp
+forward LAPACKE_chesvx_work, iiiiipipippipippppip
+forward LAPACKE_cheswapr, iiipiii
+forward LAPACKE_cheswapr_work, iiipiii
+forward LAPACKE_chetrd, iiipippp
+forward LAPACKE_chetrd_work, iiipippppi
+forward LAPACKE_chetrf, iiipip
+forward LAPACKE_chetrf_aa, iiipip
+forward LAPACKE_chetrf_aa_2stage, iiipipipp
+forward LAPACKE_chetrf_aa_2stage_work, iiipipipppi
+forward LAPACKE_chetrf_aa_work, iiipippi
+forward LAPACKE_chetrf_rk, iiipipp
+forward LAPACKE_chetrf_rk_work, iiipipppi
+forward LAPACKE_chetrf_rook, iiipip
+forward LAPACKE_chetrf_rook_work, iiipippi
+forward LAPACKE_chetrf_work, iiipippi
+forward LAPACKE_chetri, iiipip
+forward LAPACKE_chetri2, iiipip
+forward LAPACKE_chetri2_work, iiipippi
+forward LAPACKE_chetri2x, iiipipi
+forward LAPACKE_chetri2x_work, iiipippi
+forward LAPACKE_chetri_3, iiipipp
+forward LAPACKE_chetri_3_work, iiipipppi
+forward LAPACKE_chetri_work, iiipipp
+forward LAPACKE_chetrs, iiiipippi
+forward LAPACKE_chetrs2, iiiipippi
+forward LAPACKE_chetrs2_work, iiiipippip
+forward LAPACKE_chetrs_3, iiiipipppi
+forward LAPACKE_chetrs_3_work, iiiipipppi
+forward LAPACKE_chetrs_aa, iiiipippi
+forward LAPACKE_chetrs_aa_2stage, iiiipipipppi
+forward LAPACKE_chetrs_aa_2stage_work, iiiipipipppi
+forward LAPACKE_chetrs_aa_work, iiiipippipi
+forward LAPACKE_chetrs_rook, iiiipippi
+forward LAPACKE_chetrs_rook_work, iiiipippi
+forward LAPACKE_chetrs_work, iiiipippi
+forward LAPACKE_chfrk, iiiiiipip
+forward LAPACKE_chfrk_work, iiiiiipip
+forward LAPACKE_chgeqz, iiiiiiipipipppipi
+forward LAPACKE_chgeqz_work, iiiiiiipipipppipipip
+forward LAPACKE_chp_nancheck, ip
+forward LAPACKE_chp_trans, iiipp
+forward LAPACKE_chpcon, iiippp
+forward LAPACKE_chpcon_work, iiipppp
+forward LAPACKE_chpev, iiiipppi
+forward LAPACKE_chpev_work, iiiipppipp
+forward LAPACKE_chpevd, iiiipppi
+forward LAPACKE_chpevd_work, iiiipppipipipi
+forward LAPACKE_chpevx, iiiiipiipppip
+forward LAPACKE_chpevx_work, iiiiipiipppipppp
+forward LAPACKE_chpgst, iiiipp
+forward LAPACKE_chpgst_work, iiiipp
+forward LAPACKE_chpgv, iiiiippppi
+forward LAPACKE_chpgv_work, iiiiippppipp
+forward LAPACKE_chpgvd, iiiiippppi
+forward LAPACKE_chpgvd_work, iiiiippppipipipi
+forward LAPACKE_chpgvx, iiiiiippiipppip
+forward LAPACKE_chpgvx_work, iiiiiippiipppipppp
+forward LAPACKE_chprfs, iiiippppipipp
+forward LAPACKE_chprfs_work, iiiippppipipppp
+forward LAPACKE_chpsv, iiiipppi
+forward LAPACKE_chpsv_work, iiiipppi
+forward LAPACKE_chpsvx, iiiiippppipippp
+forward LAPACKE_chpsvx_work, iiiiippppipippppp
+forward LAPACKE_chptrd, iiipppp
+forward LAPACKE_chptrd_work, iiipppp
+forward LAPACKE_chptrf, iiipp
+forward LAPACKE_chptrf_work, iiipp
+forward LAPACKE_chptri, iiipp
+forward LAPACKE_chptri_work, iiippp
+forward LAPACKE_chptrs, iiiipppi
+forward LAPACKE_chptrs_work, iiiipppi
+forward LAPACKE_chs_nancheck, iipi
+forward LAPACKE_chs_trans, iipipi
+forward LAPACKE_chsein, iiiipipippipiippp
+forward LAPACKE_chsein_work, iiiipipippipiippppp
+forward LAPACKE_chseqr, iiiiiipippi
+forward LAPACKE_chseqr_work, iiiiiipippipi
+forward LAPACKE_clacgv, ipi
+forward LAPACKE_clacgv_work, ipi
+forward LAPACKE_clacn2, ippppp
+forward LAPACKE_clacn2_work, ippppp
+forward LAPACKE_clacp2, iiiipipi
+forward LAPACKE_clacp2_work, iiiipipi
+forward LAPACKE_clacpy, iiiipipi
+forward LAPACKE_clacpy_work, iiiipipi
+forward LAPACKE_clacrm, iiipipipi
+forward LAPACKE_clacrm_work, iiipipipip
+forward LAPACKE_clag2z, iiipipi
+forward LAPACKE_clag2z_work, iiipipi
+forward LAPACKE_clagge, iiiiippip
+forward LAPACKE_clagge_work, iiiiippipp
+forward LAPACKE_claghe, iiippip
+forward LAPACKE_claghe_work, iiippipp
+forward LAPACKE_clagsy, iiippip
+forward LAPACKE_clagsy_work, iiippipp
+forward LAPACKE_clangb, iiiiipi
+forward LAPACKE_clangb_work, iiiiipip
+forward LAPACKE_clange, iiiipi
+forward LAPACKE_clange_work, iiiipip
+forward LAPACKE_clanhe, iiiipi
+forward LAPACKE_clanhe_work, iiiipip
+forward LAPACKE_clansy, iiiipi
+forward LAPACKE_clansy_work, iiiipip
+forward LAPACKE_clantr, iiiiiipi
+forward LAPACKE_clantr_work, iiiiiipip
+forward LAPACKE_clapmr, iiiipip
+forward LAPACKE_clapmr_work, iiiipip
+forward LAPACKE_clapmt, iiiipip
+forward LAPACKE_clapmt_work, iiiipip
+forward LAPACKE_clarcm, iiipipipi
+forward LAPACKE_clarcm_work, iiipipipip
+forward LAPACKE_clarfb, iiiiiiiipipipi
+forward LAPACKE_clarfb_work, iiiiiiiipipipipi
+forward LAPACKE_clarfg, ippip
+forward LAPACKE_clarfg_work, ippip
+forward LAPACKE_clarft, iiiiipippi
+forward LAPACKE_clarft_work, iiiiipippi
+forward LAPACKE_clarfx, iiiippip
+forward LAPACKE_clarfx_work, iiiippip
+forward LAPACKE_clarnv, ipip
+forward LAPACKE_clarnv_work, ipip
+forward LAPACKE_clascl, iiiiiipi
+forward LAPACKE_clascl_work, iiiiiipi
+forward LAPACKE_claset, iiiipi
+forward LAPACKE_claset_work, iiiipi
+forward LAPACKE_classq, ipipp
+forward LAPACKE_classq_work, ipipp
+forward LAPACKE_claswp, iipiiipi
+forward LAPACKE_claswp_work, iipiiipi
+forward LAPACKE_clatms, iiiipipiiiipi
+forward LAPACKE_clatms_work, iiiipipiiiipip
+forward LAPACKE_clauum, iiipi
+forward LAPACKE_clauum_work, iiipi
+forward LAPACKE_cpb_nancheck, iiiipi
+forward LAPACKE_cpb_trans, iiiipipi
+forward LAPACKE_cpbcon, iiiipip
+forward LAPACKE_cpbcon_work, iiiipippp
+forward LAPACKE_cpbequ, iiiipippp
+forward LAPACKE_cpbequ_work, iiiipippp
+forward LAPACKE_cpbrfs, iiiiipipipipipp
+forward LAPACKE_cpbrfs_work, iiiiipipipipipppp
+forward LAPACKE_cpbstf, iiiipi
+forward LAPACKE_cpbstf_work, iiiipi
+forward LAPACKE_cpbsv, iiiiipipi
+forward LAPACKE_cpbsv_work, iiiiipipi
+forward LAPACKE_cpbsvx, iiiiiipipipppipippp
+forward LAPACKE_cpbsvx_work, iiiiiipipipppipippppp
+forward LAPACKE_cpbtrf, iiiipi
+forward LAPACKE_cpbtrf_work, iiiipi
+forward LAPACKE_cpbtrs, iiiiipipi
+forward LAPACKE_cpbtrs_work, iiiiipipi
+forward LAPACKE_cpf_nancheck, ip
+forward LAPACKE_cpf_trans, iiiipp
+forward LAPACKE_cpftrf, iiiip
+forward LAPACKE_cpftrf_work, iiiip
+forward LAPACKE_cpftri, iiiip
+forward LAPACKE_cpftri_work, iiiip
+forward LAPACKE_cpftrs, iiiiippi
+forward LAPACKE_cpftrs_work, iiiiippi
+forward LAPACKE_cpo_nancheck, iiipi
+forward LAPACKE_cpo_trans, iiipipi
+forward LAPACKE_cpocon, iiipip
+forward LAPACKE_cpocon_work, iiipippp
+forward LAPACKE_cpoequ, iipippp
+forward LAPACKE_cpoequ_work, iipippp
+forward LAPACKE_cpoequb, iipippp
+forward LAPACKE_cpoequb_work, iipippp
+forward LAPACKE_cporfs, iiiipipipipipp
+forward LAPACKE_cporfs_work, iiiipipipipipppp
+forward LAPACKE_cposvx, iiiiipipipppipippp
+forward LAPACKE_cposvx_work, iiiiipipipppipippppp
+forward LAPACKE_cpotrf2, iiipi
+forward LAPACKE_cpotrf2_work, iiipi
+forward LAPACKE_cpotri, iiipi
+forward LAPACKE_cpotri_work, iiipi
+forward LAPACKE_cpp_nancheck, ip
+forward LAPACKE_cpp_trans, iiipp
+forward LAPACKE_cppcon, iiipp
+forward LAPACKE_cppcon_work, iiipppp
+forward LAPACKE_cppequ, iiipppp
+forward LAPACKE_cppequ_work, iiipppp
+forward LAPACKE_cpprfs, iiiipppipipp
+forward LAPACKE_cpprfs_work, iiiipppipipppp
+forward LAPACKE_cppsv, iiiippi
+forward LAPACKE_cppsv_work, iiiippi
+forward LAPACKE_cppsvx, iiiiipppppipippp
+forward LAPACKE_cppsvx_work, iiiiipppppipippppp
+forward LAPACKE_cpptrf, iiip
+forward LAPACKE_cpptrf_work, iiip
+forward LAPACKE_cpptri, iiip
+forward LAPACKE_cpptri_work, iiip
+forward LAPACKE_cpptrs, iiiippi
+forward LAPACKE_cpptrs_work, iiiippi
+forward LAPACKE_cpstrf, iiipipp
+forward LAPACKE_cpstrf_work, iiipippp
+forward LAPACKE_cpt_nancheck, ipp
+forward LAPACKE_cptcon, ippp
+forward LAPACKE_cptcon_work, ipppp
+forward LAPACKE_cpteqr, iiipppi
+forward LAPACKE_cpteqr_work, iiipppip
+forward LAPACKE_cptrfs, iiiipppppipipp
+forward LAPACKE_cptrfs_work, iiiipppppipipppp
+forward LAPACKE_cptsv, iiipppi
+forward LAPACKE_cptsv_work, iiipppi
+forward LAPACKE_cptsvx, iiiipppppipippp
+forward LAPACKE_cptsvx_work, iiiipppppipippppp
+forward LAPACKE_cpttrf, ipp
+forward LAPACKE_cpttrf_work, ipp
+forward LAPACKE_cpttrs, iiiipppi
+forward LAPACKE_cpttrs_work, iiiipppi
+forward LAPACKE_csp_nancheck, ip
+forward LAPACKE_csp_trans, iiipp
+forward LAPACKE_cspcon, iiippp
+forward LAPACKE_cspcon_work, iiipppp
+forward LAPACKE_csprfs, iiiippppipipp
+forward LAPACKE_csprfs_work, iiiippppipipppp
+forward LAPACKE_cspsv, iiiipppi
+forward LAPACKE_cspsv_work, iiiipppi
+forward LAPACKE_cspsvx, iiiiippppipippp
+forward LAPACKE_cspsvx_work, iiiiippppipippppp
+forward LAPACKE_csptrf, iiipp
+forward LAPACKE_csptrf_work, iiipp
+forward LAPACKE_csptri, iiipp
+forward LAPACKE_csptri_work, iiippp
+forward LAPACKE_csptrs, iiiipppi
+forward LAPACKE_csptrs_work, iiiipppi
+forward LAPACKE_cst_nancheck, ipp
+forward LAPACKE_cstedc, iiipppi
+forward LAPACKE_cstedc_work, iiipppipipipi
+forward LAPACKE_cstegr, iiiippiipppip
+forward LAPACKE_cstegr_work, iiiippiipppippipi
+forward LAPACKE_cstein, iippippppip
+forward LAPACKE_cstein_work, iippippppippp
+forward LAPACKE_cstemr, iiiippiipppiipp
+forward LAPACKE_cstemr_work, iiiippiipppiipppipi
+forward LAPACKE_csteqr, iiipppi
+forward LAPACKE_csteqr_work, iiipppip
+forward LAPACKE_csy_nancheck, iiipi
+forward LAPACKE_csy_trans, iiipipi
+forward LAPACKE_csycon, iiipipp
+forward LAPACKE_csycon_3, iiipippp
+forward LAPACKE_csycon_3_work, iiipipppp
+forward LAPACKE_csycon_work, iiipippp
+forward LAPACKE_csyconv, iiiipipp
+forward LAPACKE_csyconv_work, iiiipipp
+forward LAPACKE_csyequb, iiipippp
+forward LAPACKE_csyequb_work, iiipipppp
+forward LAPACKE_csyr, iiipipi
+forward LAPACKE_csyr_work, iiipipi
+forward LAPACKE_csyrfs, iiiipipippipipp
+forward LAPACKE_csyrfs_work, iiiipipippipipppp
+forward LAPACKE_csysv, iiiipippi
+forward LAPACKE_csysv_aa, iiiipippi
+forward LAPACKE_csysv_aa_2stage, iiiipipipppi
+forward LAPACKE_csysv_aa_2stage_work, iiiipipipppipi
+forward LAPACKE_csysv_aa_work, iiiipippipi
+forward LAPACKE_csysv_rk, iiiipipppi
+forward LAPACKE_csysv_rk_work, iiiipipppipi
+forward LAPACKE_csysv_rook, iiiipippi
+forward LAPACKE_csysv_rook_work, iiiipippipi
+forward LAPACKE_csysv_work, iiiipippipi
+forward LAPACKE_csysvx, iiiiipipippipippp
+forward LAPACKE_csysvx_work, iiiiipipippipippppip
+forward LAPACKE_csyswapr, iiipiii
+forward LAPACKE_csyswapr_work, iiipiii
+forward LAPACKE_csytrf, iiipip
+forward LAPACKE_csytrf_aa, iiipip
+forward LAPACKE_csytrf_aa_2stage, iiipipipp
+forward LAPACKE_csytrf_aa_2stage_work, iiipipipppi
+forward LAPACKE_csytrf_aa_work, iiipippi
+forward LAPACKE_csytrf_rk, iiipipp
+forward LAPACKE_csytrf_rk_work, iiipipppi
+forward LAPACKE_csytrf_rook, iiipip
+forward LAPACKE_csytrf_rook_work, iiipippi
+forward LAPACKE_csytrf_work, iiipippi
+forward LAPACKE_csytri, iiipip
+forward LAPACKE_csytri2, iiipip
+forward LAPACKE_csytri2_work, iiipippi
+forward LAPACKE_csytri2x, iiipipi
+forward LAPACKE_csytri2x_work, iiipippi
+forward LAPACKE_csytri_3, iiipipp
+forward LAPACKE_csytri_3_work, iiipipppi
+forward LAPACKE_csytri_work, iiipipp
+forward LAPACKE_csytrs, iiiipippi
+forward LAPACKE_csytrs2, iiiipippi
+forward LAPACKE_csytrs2_work, iiiipippip
+forward LAPACKE_csytrs_3, iiiipipppi
+forward LAPACKE_csytrs_3_work, iiiipipppi
+forward LAPACKE_csytrs_aa, iiiipippi
+forward LAPACKE_csytrs_aa_2stage, iiiipipipppi
+forward LAPACKE_csytrs_aa_2stage_work, iiiipipipppi
+forward LAPACKE_csytrs_aa_work, iiiipippipi
+forward LAPACKE_csytrs_rook, iiiipippi
+forward LAPACKE_csytrs_rook_work, iiiipippi
+forward LAPACKE_csytrs_work, iiiipippi
+forward LAPACKE_ctb_nancheck, iiiiipi
+forward LAPACKE_ctb_trans, iiiiipipi
+forward LAPACKE_ctbcon, iiiiiipip
+forward LAPACKE_ctbcon_work, iiiiiipippp
+forward LAPACKE_ctbrfs, iiiiiiipipipipp
+forward LAPACKE_ctbrfs_work, iiiiiiipipipipppp
+forward LAPACKE_ctbtrs, iiiiiiipipi
+forward LAPACKE_ctbtrs_work, iiiiiiipipi
+forward LAPACKE_ctf_nancheck, iiiiip
+forward LAPACKE_ctf_trans, iiiiipp
+forward LAPACKE_ctfsm, iiiiiiiippi
+forward LAPACKE_ctfsm_work, iiiiiiiippi
+forward LAPACKE_ctftri, iiiiip
+forward LAPACKE_ctftri_work, iiiiip
+forward LAPACKE_ctfttp, iiiipp
+forward LAPACKE_ctfttp_work, iiiipp
+forward LAPACKE_ctfttr, iiiippi
+forward LAPACKE_ctfttr_work, iiiippi
+forward LAPACKE_ctgevc, iiipipipipipiip
+forward LAPACKE_ctgevc_work, iiipipipipipiippp
+forward LAPACKE_ctgexc, iiiipipipipiii
+forward LAPACKE_ctgexc_work, iiiipipipipiii
+forward LAPACKE_ctgsen, iiiipipipipppipipppp
+forward LAPACKE_ctgsen_work, iiiipipipipppipipppppipi
+forward LAPACKE_ctgsja, iiiiiiiiipipipppipipip
+forward LAPACKE_ctgsja_work, iiiiiiiiipipipppipipipp
+forward LAPACKE_ctgsna, iiipipipipipippip
+forward LAPACKE_ctgsna_work, iiipipipipipippippip
+forward LAPACKE_ctgsyl, iiiiipipipipipipipp
+forward LAPACKE_ctgsyl_work, iiiiipipipipipipipppip
+forward LAPACKE_ctp_nancheck, iiiip
+forward LAPACKE_ctp_trans, iiiipp
+forward LAPACKE_ctpcon, iiiiipp
+forward LAPACKE_ctpcon_work, iiiiipppp
+forward LAPACKE_ctpmqrt, iiiiiiiipipipipi
+forward LAPACKE_ctpmqrt_work, iiiiiiiipipipipip
+forward LAPACKE_ctpqrt, iiiiipipipi
+forward LAPACKE_ctpqrt2, iiiipipipi
+forward LAPACKE_ctpqrt2_work, iiiipipipi
+forward LAPACKE_ctpqrt_work, iiiiipipipip
+forward LAPACKE_ctprfb, iiiiiiiiipipipipi
+forward LAPACKE_ctprfb_work, iiiiiiiiipipipipipi
+forward LAPACKE_ctprfs, iiiiiippipipp
+forward LAPACKE_ctprfs_work, iiiiiippipipppp
+forward LAPACKE_ctptri, iiiip
+forward LAPACKE_ctptri_work, iiiip
+forward LAPACKE_ctptrs, iiiiiippi
+forward LAPACKE_ctptrs_work, iiiiiippi
+forward LAPACKE_ctpttf, iiiipp
+forward LAPACKE_ctpttf_work, iiiipp
+forward LAPACKE_ctpttr, iiippi
+forward LAPACKE_ctpttr_work, iiippi
+forward LAPACKE_ctr_nancheck, iiiipi
+forward LAPACKE_ctr_trans, iiiipipi
+forward LAPACKE_ctrcon, iiiiipip
+forward LAPACKE_ctrcon_work, iiiiipippp
+forward LAPACKE_ctrevc, iiipipipipiip
+forward LAPACKE_ctrevc_work, iiipipipipiippp
+forward LAPACKE_ctrexc, iiipipiii
+forward LAPACKE_ctrexc_work, iiipipiii
+forward LAPACKE_ctrrfs, iiiiiipipipipp
+forward LAPACKE_ctrrfs_work, iiiiiipipipipppp
+forward LAPACKE_ctrsen, iiipipipipppp
+forward LAPACKE_ctrsen_work, iiipipipipppppi
+forward LAPACKE_ctrsna, iiipipipipippip
+forward LAPACKE_ctrsna_work, iiipipipipippippip
+forward LAPACKE_ctrsyl, iiiiiipipipip
+forward LAPACKE_ctrsyl3, iiiiiipipipip
+forward LAPACKE_ctrsyl3_work, iiiiiipipipippi
+forward LAPACKE_ctrsyl_work, iiiiiipipipip
+forward LAPACKE_ctrtri, iiiipi
+forward LAPACKE_ctrtri_work, iiiipi
+forward LAPACKE_ctrtrs, iiiiiipipi
+forward LAPACKE_ctrtrs_work, iiiiiipipi
+forward LAPACKE_ctrttf, iiiipip
+forward LAPACKE_ctrttf_work, iiiipip
+forward LAPACKE_ctrttp, iiipip
+forward LAPACKE_ctrttp_work, iiipip
+forward LAPACKE_ctz_nancheck, iiiiiipi
+forward LAPACKE_ctz_trans, iiiiiipipi
+forward LAPACKE_ctzrzf, iiipip
+forward LAPACKE_ctzrzf_work, iiipippi
+forward LAPACKE_cunbdb, iiiiiipipipipipppppp
+forward LAPACKE_cunbdb_work, iiiiiipipipipipppppppi
+forward LAPACKE_cuncsd, iiiiiiiiiipipipipippipipipi
+forward LAPACKE_cuncsd2by1, iiiiiiipipippipipi
+forward LAPACKE_cuncsd2by1_work, iiiiiiipipippipipipipip
+forward LAPACKE_cuncsd_work, iiiiiiiiiipipipipippipipipipipip
+forward LAPACKE_cungbr, iiiiipip
+forward LAPACKE_cungbr_work, iiiiipippi
+forward LAPACKE_cunghr, iiiipip
+forward LAPACKE_cunghr_work, iiiipippi
+forward LAPACKE_cunglq, iiiipip
+forward LAPACKE_cunglq_work, iiiipippi
+forward LAPACKE_cungql, iiiipip
+forward LAPACKE_cungql_work, iiiipippi
+forward LAPACKE_cungrq, iiiipip
+forward LAPACKE_cungrq_work, iiiipippi
+forward LAPACKE_cungtr, iiipip
+forward LAPACKE_cungtr_work, iiipippi
+forward LAPACKE_cungtsqr_row, iiiiipipi
+forward LAPACKE_cungtsqr_row_work, iiiiipipipi
+forward LAPACKE_cunhr_col, iiiipipip
+forward LAPACKE_cunhr_col_work, iiiipipip
+forward LAPACKE_cunmbr, iiiiiiipippi
+forward LAPACKE_cunmbr_work, iiiiiiipippipi
+forward LAPACKE_cunmhr, iiiiiiipippi
+forward LAPACKE_cunmhr_work, iiiiiiipippipi
+forward LAPACKE_cunmlq, iiiiiipippi
+forward LAPACKE_cunmlq_work, iiiiiipippipi
+forward LAPACKE_cunmql, iiiiiipippi
+forward LAPACKE_cunmql_work, iiiiiipippipi
+forward LAPACKE_cunmrq, iiiiiipippi
+forward LAPACKE_cunmrq_work, iiiiiipippipi
+forward LAPACKE_cunmrz, iiiiiiipippi
+forward LAPACKE_cunmrz_work, iiiiiiipippipi
+forward LAPACKE_cunmtr, iiiiiipippi
+forward LAPACKE_cunmtr_work, iiiiiipippipi
+forward LAPACKE_cupgtr, iiipppi
+forward LAPACKE_cupgtr_work, iiipppip
+forward LAPACKE_cupmtr, iiiiiipppi
+forward LAPACKE_cupmtr_work, iiiiiipppip
+forward LAPACKE_d_nancheck, ipi
+forward LAPACKE_dbbcsd, iiiiiiiiipppipipipipppppppp
+forward LAPACKE_dbbcsd_work, iiiiiiiiipppipipipipppppppppi
+forward LAPACKE_dbdsdc, iiiipppipipp
+forward LAPACKE_dbdsdc_work, iiiipppipipppp
+forward LAPACKE_dbdsqr, iiiiiipppipipi
+forward LAPACKE_dbdsqr_work, iiiiiipppipipip
+forward LAPACKE_dbdsvdx, iiiiippiipppip
+forward LAPACKE_dbdsvdx_work, iiiiippiipppipp
+forward LAPACKE_ddisna, iiipp
+forward LAPACKE_ddisna_work, iiipp
+forward LAPACKE_dgb_nancheck, iiiiipi
+forward LAPACKE_dgb_trans, iiiiipipi
+forward LAPACKE_dgbbrd, iiiiiiipipppipipi
+forward LAPACKE_dgbbrd_work, iiiiiiipipppipipip
+forward LAPACKE_dgbcon, iiiiipipp
+forward LAPACKE_dgbcon_work, iiiiipipppp
+forward LAPACKE_dgbequ, iiiiipippppp
+forward LAPACKE_dgbequ_work, iiiiipippppp
+forward LAPACKE_dgbequb, iiiiipippppp
+forward LAPACKE_dgbequb_work, iiiiipippppp
+forward LAPACKE_dgbrfs, iiiiiipipippipipp
+forward LAPACKE_dgbrfs_work, iiiiiipipippipipppp
+forward LAPACKE_dgbsv, iiiiipippi
+forward LAPACKE_dgbsv_work, iiiiipippi
+forward LAPACKE_dgbsvx, iiiiiiipipipppppipipppp
+forward LAPACKE_dgbsvx_work, iiiiiiipipipppppipippppp
+forward LAPACKE_dgbtrf, iiiiipip
+forward LAPACKE_dgbtrf_work, iiiiipip
+forward LAPACKE_dgbtrs, iiiiiipippi
+forward LAPACKE_dgbtrs_work, iiiiiipippi
+forward LAPACKE_dge_nancheck, iiipi
+forward LAPACKE_dge_trans, iiipipi
+forward LAPACKE_dgebak, iiiiiipipi
+forward LAPACKE_dgebak_work, iiiiiipipi
+forward LAPACKE_dgebal, iiipippp
+forward LAPACKE_dgebal_work, iiipippp
+forward LAPACKE_dgebrd, iiipipppp
+forward LAPACKE_dgebrd_work, iiipipppppi
+forward LAPACKE_dgedmd, iiiiiiiipipiipipppippipipi
+forward LAPACKE_dgedmd_work, iiiiiiiipipiipipppippipipipipi
+forward LAPACKE_dgedmdq, iiiiiiiiiipipipiipipppippipipi
+forward LAPACKE_dgedmdq_work, iiiiiiiiiipipipiipipppippipipipipi
+forward LAPACKE_dgeequ, iiipippppp
+forward LAPACKE_dgeequ_work, iiipippppp
+forward LAPACKE_dgeequb, iiipippppp
+forward LAPACKE_dgeequb_work, iiipippppp
+forward LAPACKE_dgees, iiipipippppi
+forward LAPACKE_dgees_work, iiipipippppipip
+forward LAPACKE_dgeesx, iiipiipippppipp
+forward LAPACKE_dgeesx_work, iiipiipippppipppipip
+forward LAPACKE_dgeev, iiiipipppipi
+forward LAPACKE_dgeev_work, iiiipipppipipi
+forward LAPACKE_dgeevx, iiiiiipipppipipppppp
+forward LAPACKE_dgeevx_work, iiiiiipipppipipppppppip
+forward LAPACKE_dgehrd, iiiipip
+forward LAPACKE_dgehrd_work, iiiipippi
+forward LAPACKE_dgejsv, iiiiiiiiipippipipp
+forward LAPACKE_dgejsv_work, iiiiiiiiipippipipip
+forward LAPACKE_dgelq, iiipipi
+forward LAPACKE_dgelq2, iiipip
+forward LAPACKE_dgelq2_work, iiipipp
+forward LAPACKE_dgelq_work, iiipipipi
+forward LAPACKE_dgelqf, iiipip
+forward LAPACKE_dgelqf_work, iiipippi
+forward LAPACKE_dgels, iiiiipipi
+forward LAPACKE_dgels_work, iiiiipipipi
+forward LAPACKE_dgelsd, iiiipipipp
+forward LAPACKE_dgelsd_work, iiiipipipppip
+forward LAPACKE_dgelss, iiiipipipp
+forward LAPACKE_dgelss_work, iiiipipipppi
+forward LAPACKE_dgelsy, iiiipipipp
+forward LAPACKE_dgelsy_work, iiiipipipppi
+forward LAPACKE_dgemlq, iiiiiipipipi
+forward LAPACKE_dgemlq_work, iiiiiipipipipi
+forward LAPACKE_dgemqr, iiiiiipipipi
+forward LAPACKE_dgemqr_work, iiiiiipipipipi
+forward LAPACKE_dgemqrt, iiiiiiipipipi
+forward LAPACKE_dgemqrt_work, iiiiiiipipipip
+forward LAPACKE_dgeqlf, iiipip
+forward LAPACKE_dgeqlf_work, iiipippi
+forward LAPACKE_dgeqp3, iiipipp
+forward LAPACKE_dgeqp3_work, iiipipppi
+forward LAPACKE_dgeqpf, iiipipp
+forward LAPACKE_dgeqpf_work, iiipippp
+forward LAPACKE_dgeqr, iiipipi
+forward LAPACKE_dgeqr2, iiipip
+forward LAPACKE_dgeqr2_work, iiipipp
+forward LAPACKE_dgeqr_work, iiipipipi
+forward LAPACKE_dgeqrfp, iiipip
+forward LAPACKE_dgeqrfp_work, iiipippi
+forward LAPACKE_dgeqrt, iiiipipi
+forward LAPACKE_dgeqrt2, iiipipi
+forward LAPACKE_dgeqrt2_work, iiipipi
+forward LAPACKE_dgeqrt3, iiipipi
+forward LAPACKE_dgeqrt3_work, iiipipi
+forward LAPACKE_dgeqrt_work, iiiipipip
+forward LAPACKE_dgerfs, iiiipipippipipp
+forward LAPACKE_dgerfs_work, iiiipipippipipppp
+forward LAPACKE_dgerqf, iiipip
+forward LAPACKE_dgerqf_work, iiipippi
+forward LAPACKE_dgesvdq, iiiiiiiipippipip
+forward LAPACKE_dgesvdq_work, iiiiiiiipippipippipipi
+forward LAPACKE_dgesvdx, iiiiiipiiipppipip
+forward LAPACKE_dgesvdx_work, iiiiiipiiipppipipip
+forward LAPACKE_dgesvj, iiiiiipipipip
+forward LAPACKE_dgesvj_work, iiiiiipipipipi
+forward LAPACKE_dgesvx, iiiiipipipppppipipppp
+forward LAPACKE_dgesvx_work, iiiiipipipppppipippppp
+forward LAPACKE_dgetf2, iiipip
+forward LAPACKE_dgetf2_work, iiipip
+forward LAPACKE_dgetrf2, iiipip
+forward LAPACKE_dgetrf2_work, iiipip
+forward LAPACKE_dgetsls, iiiiipipi
+forward LAPACKE_dgetsls_work, iiiiipipipi
+forward LAPACKE_dgetsqrhrt, iiiiiipipi
+forward LAPACKE_dgetsqrhrt_work, iiiiiipipipi
+forward LAPACKE_dgg_nancheck, iiipi
+forward LAPACKE_dgg_trans, iiipipi
+forward LAPACKE_dggbak, iiiiiippipi
+forward LAPACKE_dggbak_work, iiiiiippipi
+forward LAPACKE_dggbal, iiipipipppp
+forward LAPACKE_dggbal_work, iiipipippppp
+forward LAPACKE_dgges, iiiipipipipppppipi
+forward LAPACKE_dgges3, iiiipipipipppppipi
+forward LAPACKE_dgges3_work, iiiipipipipppppipipip
+forward LAPACKE_dgges_work, iiiipipipipppppipipip
+forward LAPACKE_dggesx, iiiipiipipipppppipipp
+forward LAPACKE_dggesx_work, iiiipiipipipppppipipppipip
+forward LAPACKE_dggev, iiiipipippppipi
+forward LAPACKE_dggev3, iiiipipippppipi
+forward LAPACKE_dggev3_work, iiiipipippppipipi
+forward LAPACKE_dggev_work, iiiipipippppipipi
+forward LAPACKE_dggevx, iiiiiipipippppipipppppppp
+forward LAPACKE_dggevx_work, iiiiiipipippppipipppppppppipp
+forward LAPACKE_dggglm, iiiipipippp
+forward LAPACKE_dggglm_work, iiiipipippppi
+forward LAPACKE_dgghd3, iiiiiipipipipi
+forward LAPACKE_dgghd3_work, iiiiiipipipipipi
+forward LAPACKE_dgghrd, iiiiiipipipipi
+forward LAPACKE_dgghrd_work, iiiiiipipipipi
+forward LAPACKE_dgglse, iiiipipippp
+forward LAPACKE_dgglse_work, iiiipipippppi
+forward LAPACKE_dggqrf, iiiipippip
+forward LAPACKE_dggqrf_work, iiiipippippi
+forward LAPACKE_dggrqf, iiiipippip
+forward LAPACKE_dggrqf_work, iiiipippippi
+forward LAPACKE_dggsvd, iiiiiiipppipipppipipip
+forward LAPACKE_dggsvd3, iiiiiiipppipipppipipip
+forward LAPACKE_dggsvd3_work, iiiiiiipppipipppipipipip
+forward LAPACKE_dggsvd_work, iiiiiiipppipipppipipipp
+forward LAPACKE_dggsvp, iiiiiiipipipppipipi
+forward LAPACKE_dggsvp3, iiiiiiipipipppipipi
+forward LAPACKE_dggsvp3_work, iiiiiiipipipppipipipppi
+forward LAPACKE_dggsvp_work, iiiiiiipipipppipipippp
+forward LAPACKE_dgt_nancheck, ippp
+forward LAPACKE_dgtcon, iipppppp
+forward LAPACKE_dgtcon_work, iipppppppp
+forward LAPACKE_dgtrfs, iiiipppppppppipipp
+forward LAPACKE_dgtrfs_work, iiiipppppppppipipppp
+forward LAPACKE_dgtsv, iiippppi
+forward LAPACKE_dgtsv_work, iiippppi
+forward LAPACKE_dgtsvx, iiiiipppppppppipippp
+forward LAPACKE_dgtsvx_work, iiiiipppppppppipippppp
+forward LAPACKE_dgttrf, ippppp
+forward LAPACKE_dgttrf_work, ippppp
+forward LAPACKE_dgttrs, iiiippppppi
+forward LAPACKE_dgttrs_work, iiiippppppi
+forward LAPACKE_dhgeqz, iiiiiiipipippppipi
+forward LAPACKE_dhgeqz_work, iiiiiiipipippppipipi
+forward LAPACKE_dhs_nancheck, iipi
+forward LAPACKE_dhs_trans, iipipi
+forward LAPACKE_dhsein, iiiipipipppipiippp
+forward LAPACKE_dhsein_work, iiiipipipppipiipppp
+forward LAPACKE_dhseqr, iiiiiipipppi
+forward LAPACKE_dhseqr_work, iiiiiipipppipi
+forward LAPACKE_dlacn2, ipppppp
+forward LAPACKE_dlacn2_work, ipppppp
+forward LAPACKE_dlacpy, iiiipipi
+forward LAPACKE_dlacpy_work, iiiipipi
+forward LAPACKE_dlag2s, iiipipi
+forward LAPACKE_dlag2s_work, iiipipi
+forward LAPACKE_dlagge, iiiiippip
+forward LAPACKE_dlagge_work, iiiiippipp
+forward LAPACKE_dlagsy, iiippip
+forward LAPACKE_dlagsy_work, iiippipp
+forward LAPACKE_dlamch, i
+forward LAPACKE_dlamch_work, i
+forward LAPACKE_dlangb, iiiiipi
+forward LAPACKE_dlangb_work, iiiiipip
+forward LAPACKE_dlange, iiiipi
+forward LAPACKE_dlange_work, iiiipip
+forward LAPACKE_dlansy, iiiipi
+forward LAPACKE_dlansy_work, iiiipip
+forward LAPACKE_dlantr, iiiiiipi
+forward LAPACKE_dlantr_work, iiiiiipip
+forward LAPACKE_dlapmr, iiiipip
+forward LAPACKE_dlapmr_work, iiiipip
+forward LAPACKE_dlapmt, iiiipip
+forward LAPACKE_dlapmt_work, iiiipip
 forward LAPACKE_dlapy2
 forward LAPACKE_dlapy2_work
 forward LAPACKE_dlapy3
 forward LAPACKE_dlapy3_work
-forward LAPACKE_dlarfb
-forward LAPACKE_dlarfb_work
-forward LAPACKE_dlarfg
-forward LAPACKE_dlarfg_work
-forward LAPACKE_dlarft
-forward LAPACKE_dlarft_work
-forward LAPACKE_dlarfx
-forward LAPACKE_dlarfx_work
-forward LAPACKE_dlarnv
-forward LAPACKE_dlarnv_work
-forward LAPACKE_dlartgp
-forward LAPACKE_dlartgp_work
-forward LAPACKE_dlartgs
-forward LAPACKE_dlartgs_work
-forward LAPACKE_dlascl
-forward LAPACKE_dlascl_work
-forward LAPACKE_dlaset
-forward LAPACKE_dlaset_work
-forward LAPACKE_dlasrt
-forward LAPACKE_dlasrt_work
-forward LAPACKE_dlassq
-forward LAPACKE_dlassq_work
-forward LAPACKE_dlaswp
-forward LAPACKE_dlaswp_work
-forward LAPACKE_dlatms
-forward LAPACKE_dlatms_work
-forward LAPACKE_dlauum
-forward LAPACKE_dlauum_work
-forward LAPACKE_dopgtr
-forward LAPACKE_dopgtr_work
-forward LAPACKE_dopmtr
-forward LAPACKE_dopmtr_work
-forward LAPACKE_dorbdb
-forward LAPACKE_dorbdb_work
-forward LAPACKE_dorcsd
-forward LAPACKE_dorcsd2by1
-forward LAPACKE_dorcsd2by1_work
-forward LAPACKE_dorcsd_work
-forward LAPACKE_dorgbr
-forward LAPACKE_dorgbr_work
-forward LAPACKE_dorghr
-forward LAPACKE_dorghr_work
-forward LAPACKE_dorglq
-forward LAPACKE_dorglq_work
-forward LAPACKE_dorgql
-forward LAPACKE_dorgql_work
-forward LAPACKE_dorgrq
-forward LAPACKE_dorgrq_work
-forward LAPACKE_dorgtr
-forward LAPACKE_dorgtr_work
-forward LAPACKE_dorgtsqr_row
-forward LAPACKE_dorgtsqr_row_work
-forward LAPACKE_dorhr_col
-forward LAPACKE_dorhr_col_work
-forward LAPACKE_dormbr
-forward LAPACKE_dormbr_work
-forward LAPACKE_dormhr
-forward LAPACKE_dormhr_work
-forward LAPACKE_dormlq
-forward LAPACKE_dormlq_work
-forward LAPACKE_dormql
-forward LAPACKE_dormql_work
-forward LAPACKE_dormrq
-forward LAPACKE_dormrq_work
-forward LAPACKE_dormrz
-forward LAPACKE_dormrz_work
-forward LAPACKE_dormtr
-forward LAPACKE_dormtr_work
-forward LAPACKE_dpb_nancheck
-forward LAPACKE_dpb_trans
-forward LAPACKE_dpbcon
-forward LAPACKE_dpbcon_work
-forward LAPACKE_dpbequ
-forward LAPACKE_dpbequ_work
-forward LAPACKE_dpbrfs
-forward LAPACKE_dpbrfs_work
-forward LAPACKE_dpbstf
-forward LAPACKE_dpbstf_work
-forward LAPACKE_dpbsv
-forward LAPACKE_dpbsv_work
-forward LAPACKE_dpbsvx
-forward LAPACKE_dpbsvx_work
-forward LAPACKE_dpbtrf
-forward LAPACKE_dpbtrf_work
-forward LAPACKE_dpbtrs
-forward LAPACKE_dpbtrs_work
-forward LAPACKE_dpf_nancheck
-forward LAPACKE_dpf_trans
-forward LAPACKE_dpftrf
-forward LAPACKE_dpftrf_work
-forward LAPACKE_dpftri
-forward LAPACKE_dpftri_work
-forward LAPACKE_dpftrs
-forward LAPACKE_dpftrs_work
-forward LAPACKE_dpo_nancheck
-forward LAPACKE_dpo_trans
-forward LAPACKE_dpocon
-forward LAPACKE_dpocon_work
-forward LAPACKE_dpoequ
-forward LAPACKE_dpoequ_work
-forward LAPACKE_dpoequb
-forward LAPACKE_dpoequb_work
-forward LAPACKE_dporfs
-forward LAPACKE_dporfs_work
-forward LAPACKE_dposvx
-forward LAPACKE_dposvx_work
-forward LAPACKE_dpotrf2
-forward LAPACKE_dpotrf2_work
-forward LAPACKE_dpotri
-forward LAPACKE_dpotri_work
-forward LAPACKE_dpp_nancheck
-forward LAPACKE_dpp_trans
-forward LAPACKE_dppcon
-forward LAPACKE_dppcon_work
-forward LAPACKE_dppequ
-forward LAPACKE_dppequ_work
-forward LAPACKE_dpprfs
-forward LAPACKE_dpprfs_work
-forward LAPACKE_dppsv
-forward LAPACKE_dppsv_work
-forward LAPACKE_dppsvx
-forward LAPACKE_dppsvx_work
-forward LAPACKE_dpptrf
-forward LAPACKE_dpptrf_work
-forward LAPACKE_dpptri
-forward LAPACKE_dpptri_work
-forward LAPACKE_dpptrs
-forward LAPACKE_dpptrs_work
-forward LAPACKE_dpstrf
-forward LAPACKE_dpstrf_work
-forward LAPACKE_dpt_nancheck
-forward LAPACKE_dptcon
-forward LAPACKE_dptcon_work
-forward LAPACKE_dpteqr
-forward LAPACKE_dpteqr_work
-forward LAPACKE_dptrfs
-forward LAPACKE_dptrfs_work
-forward LAPACKE_dptsv
-forward LAPACKE_dptsv_work
-forward LAPACKE_dptsvx
-forward LAPACKE_dptsvx_work
-forward LAPACKE_dpttrf
-forward LAPACKE_dpttrf_work
-forward LAPACKE_dpttrs
-forward LAPACKE_dpttrs_work
-forward LAPACKE_dsb_nancheck
-forward LAPACKE_dsb_trans
-forward LAPACKE_dsbev
-forward LAPACKE_dsbev_2stage
-forward LAPACKE_dsbev_2stage_work
-forward LAPACKE_dsbev_work
-forward LAPACKE_dsbevd
-forward LAPACKE_dsbevd_2stage
-forward LAPACKE_dsbevd_2stage_work
-forward LAPACKE_dsbevd_work
-forward LAPACKE_dsbevx
-forward LAPACKE_dsbevx_2stage
-forward LAPACKE_dsbevx_2stage_work
-forward LAPACKE_dsbevx_work
-forward LAPACKE_dsbgst
-forward LAPACKE_dsbgst_work
-forward LAPACKE_dsbgv
-forward LAPACKE_dsbgv_work
-forward LAPACKE_dsbgvd
-forward LAPACKE_dsbgvd_work
-forward LAPACKE_dsbgvx
-forward LAPACKE_dsbgvx_work
-forward LAPACKE_dsbtrd
-forward LAPACKE_dsbtrd_work
-forward LAPACKE_dsfrk
-forward LAPACKE_dsfrk_work
-forward LAPACKE_dsgesv
-forward LAPACKE_dsgesv_work
-forward LAPACKE_dsp_nancheck
-forward LAPACKE_dsp_trans
-forward LAPACKE_dspcon
-forward LAPACKE_dspcon_work
-forward LAPACKE_dspev
-forward LAPACKE_dspev_work
-forward LAPACKE_dspevd
-forward LAPACKE_dspevd_work
-forward LAPACKE_dspevx
-forward LAPACKE_dspevx_work
-forward LAPACKE_dspgst
-forward LAPACKE_dspgst_work
-forward LAPACKE_dspgv
-forward LAPACKE_dspgv_work
-forward LAPACKE_dspgvd
-forward LAPACKE_dspgvd_work
-forward LAPACKE_dspgvx
-forward LAPACKE_dspgvx_work
-forward LAPACKE_dsposv
-forward LAPACKE_dsposv_work
-forward LAPACKE_dsprfs
-forward LAPACKE_dsprfs_work
-forward LAPACKE_dspsv
-forward LAPACKE_dspsv_work
-forward LAPACKE_dspsvx
-forward LAPACKE_dspsvx_work
-forward LAPACKE_dsptrd
-forward LAPACKE_dsptrd_work
-forward LAPACKE_dsptrf
-forward LAPACKE_dsptrf_work
-forward LAPACKE_dsptri
-forward LAPACKE_dsptri_work
-forward LAPACKE_dsptrs
-forward LAPACKE_dsptrs_work
-forward LAPACKE_dst_nancheck
-forward LAPACKE_dstebz
-forward LAPACKE_dstebz_work
-forward LAPACKE_dstedc
-forward LAPACKE_dstedc_work
-forward LAPACKE_dstegr
-forward LAPACKE_dstegr_work
-forward LAPACKE_dstein
-forward LAPACKE_dstein_work
-forward LAPACKE_dstemr
-forward LAPACKE_dstemr_work
-forward LAPACKE_dsteqr
-forward LAPACKE_dsteqr_work
-forward LAPACKE_dsterf
-forward LAPACKE_dsterf_work
-forward LAPACKE_dstev
-forward LAPACKE_dstev_work
-forward LAPACKE_dstevd
-forward LAPACKE_dstevd_work
-forward LAPACKE_dstevr
-forward LAPACKE_dstevr_work
-forward LAPACKE_dstevx
-forward LAPACKE_dstevx_work
-forward LAPACKE_dsy_nancheck
-forward LAPACKE_dsy_trans
-forward LAPACKE_dsycon
-forward LAPACKE_dsycon_3
-forward LAPACKE_dsycon_3_work
-forward LAPACKE_dsycon_work
-forward LAPACKE_dsyconv
-forward LAPACKE_dsyconv_work
-forward LAPACKE_dsyequb
-forward LAPACKE_dsyequb_work
-forward LAPACKE_dsyev_2stage
-forward LAPACKE_dsyev_2stage_work
-forward LAPACKE_dsyevd_2stage
-forward LAPACKE_dsyevd_2stage_work
-forward LAPACKE_dsyevr_2stage
-forward LAPACKE_dsyevr_2stage_work
-forward LAPACKE_dsyevx
-forward LAPACKE_dsyevx_2stage
-forward LAPACKE_dsyevx_2stage_work
-forward LAPACKE_dsyevx_work
-forward LAPACKE_dsygst
-forward LAPACKE_dsygst_work
-forward LAPACKE_dsygv
-forward LAPACKE_dsygv_2stage
-forward LAPACKE_dsygv_2stage_work
-forward LAPACKE_dsygv_work
-forward LAPACKE_dsygvd
-forward LAPACKE_dsygvd_work
-forward LAPACKE_dsygvx
-forward LAPACKE_dsygvx_work
-forward LAPACKE_dsyrfs
-forward LAPACKE_dsyrfs_work
-forward LAPACKE_dsysv
-forward LAPACKE_dsysv_aa
-forward LAPACKE_dsysv_aa_2stage
-forward LAPACKE_dsysv_aa_2stage_work
-forward LAPACKE_dsysv_aa_work
-forward LAPACKE_dsysv_rk
-forward LAPACKE_dsysv_rk_work
-forward LAPACKE_dsysv_rook
-forward LAPACKE_dsysv_rook_work
-forward LAPACKE_dsysv_work
-forward LAPACKE_dsysvx
-forward LAPACKE_dsysvx_work
-forward LAPACKE_dsyswapr
-forward LAPACKE_dsyswapr_work
-forward LAPACKE_dsytrd
-forward LAPACKE_dsytrd_work
-forward LAPACKE_dsytrf
-forward LAPACKE_dsytrf_aa
-forward LAPACKE_dsytrf_aa_2stage
-forward LAPACKE_dsytrf_aa_2stage_work
-forward LAPACKE_dsytrf_aa_work
-forward LAPACKE_dsytrf_rk
-forward LAPACKE_dsytrf_rk_work
-forward LAPACKE_dsytrf_rook
-forward LAPACKE_dsytrf_rook_work
-forward LAPACKE_dsytrf_work
-forward LAPACKE_dsytri
-forward LAPACKE_dsytri2
-forward LAPACKE_dsytri2_work
-forward LAPACKE_dsytri2x
-forward LAPACKE_dsytri2x_work
-forward LAPACKE_dsytri_3
-forward LAPACKE_dsytri_3_work
-forward LAPACKE_dsytri_work
-forward LAPACKE_dsytrs
-forward LAPACKE_dsytrs2
-forward LAPACKE_dsytrs2_work
-forward LAPACKE_dsytrs_3
-forward LAPACKE_dsytrs_3_work
-forward LAPACKE_dsytrs_aa
-forward LAPACKE_dsytrs_aa_2stage
-forward LAPACKE_dsytrs_aa_2stage_work
-forward LAPACKE_dsytrs_aa_work
-forward LAPACKE_dsytrs_rook
-forward LAPACKE_dsytrs_rook_work
-forward LAPACKE_dsytrs_work
-forward LAPACKE_dtb_nancheck
-forward LAPACKE_dtb_trans
-forward LAPACKE_dtbcon
-forward LAPACKE_dtbcon_work
-forward LAPACKE_dtbrfs
-forward LAPACKE_dtbrfs_work
-forward LAPACKE_dtbtrs
-forward LAPACKE_dtbtrs_work
-forward LAPACKE_dtf_nancheck
-forward LAPACKE_dtf_trans
-forward LAPACKE_dtfsm
-forward LAPACKE_dtfsm_work
-forward LAPACKE_dtftri
-forward LAPACKE_dtftri_work
-forward LAPACKE_dtfttp
-forward LAPACKE_dtfttp_work
-forward LAPACKE_dtfttr
-forward LAPACKE_dtfttr_work
-forward LAPACKE_dtgevc
-forward LAPACKE_dtgevc_work
-forward LAPACKE_dtgexc
-forward LAPACKE_dtgexc_work
-forward LAPACKE_dtgsen
-forward LAPACKE_dtgsen_work
-forward LAPACKE_dtgsja
-forward LAPACKE_dtgsja_work
-forward LAPACKE_dtgsna
-forward LAPACKE_dtgsna_work
-forward LAPACKE_dtgsyl
-forward LAPACKE_dtgsyl_work
-forward LAPACKE_dtp_nancheck
-forward LAPACKE_dtp_trans
-forward LAPACKE_dtpcon
-forward LAPACKE_dtpcon_work
-forward LAPACKE_dtpmqrt
-forward LAPACKE_dtpmqrt_work
-forward LAPACKE_dtpqrt
-forward LAPACKE_dtpqrt2
-forward LAPACKE_dtpqrt2_work
-forward LAPACKE_dtpqrt_work
-forward LAPACKE_dtprfb
-forward LAPACKE_dtprfb_work
-forward LAPACKE_dtprfs
-forward LAPACKE_dtprfs_work
-forward LAPACKE_dtptri
-forward LAPACKE_dtptri_work
-forward LAPACKE_dtptrs
-forward LAPACKE_dtptrs_work
-forward LAPACKE_dtpttf
-forward LAPACKE_dtpttf_work
-forward LAPACKE_dtpttr
-forward LAPACKE_dtpttr_work
-forward LAPACKE_dtr_nancheck
-forward LAPACKE_dtr_trans
-forward LAPACKE_dtrcon
-forward LAPACKE_dtrcon_work
-forward LAPACKE_dtrevc
-forward LAPACKE_dtrevc_work
-forward LAPACKE_dtrexc
-forward LAPACKE_dtrexc_work
-forward LAPACKE_dtrrfs
-forward LAPACKE_dtrrfs_work
-forward LAPACKE_dtrsen
-forward LAPACKE_dtrsen_work
-forward LAPACKE_dtrsna
-forward LAPACKE_dtrsna_work
-forward LAPACKE_dtrsyl
-forward LAPACKE_dtrsyl3
-forward LAPACKE_dtrsyl3_work
-forward LAPACKE_dtrsyl_work
-forward LAPACKE_dtrtri
-forward LAPACKE_dtrtri_work
-forward LAPACKE_dtrtrs
-forward LAPACKE_dtrtrs_work
-forward LAPACKE_dtrttf
-forward LAPACKE_dtrttf_work
-forward LAPACKE_dtrttp
-forward LAPACKE_dtrttp_work
-forward LAPACKE_dtz_nancheck
-forward LAPACKE_dtz_trans
-forward LAPACKE_dtzrzf
-forward LAPACKE_dtzrzf_work
-forward LAPACKE_ilaver
-forward LAPACKE_s_nancheck
-forward LAPACKE_sbbcsd
-forward LAPACKE_sbbcsd_work
-forward LAPACKE_sbdsdc
-forward LAPACKE_sbdsdc_work
-forward LAPACKE_sbdsqr
-forward LAPACKE_sbdsqr_work
-forward LAPACKE_sbdsvdx
-forward LAPACKE_sbdsvdx_work
-forward LAPACKE_sdisna
-forward LAPACKE_sdisna_work
-forward LAPACKE_sgb_nancheck
-forward LAPACKE_sgb_trans
-forward LAPACKE_sgbbrd
-forward LAPACKE_sgbbrd_work
-forward LAPACKE_sgbcon
-forward LAPACKE_sgbcon_work
-forward LAPACKE_sgbequ
-forward LAPACKE_sgbequ_work
-forward LAPACKE_sgbequb
-forward LAPACKE_sgbequb_work
-forward LAPACKE_sgbrfs
-forward LAPACKE_sgbrfs_work
-forward LAPACKE_sgbsv
-forward LAPACKE_sgbsv_work
-forward LAPACKE_sgbsvx
-forward LAPACKE_sgbsvx_work
-forward LAPACKE_sgbtrf
-forward LAPACKE_sgbtrf_work
-forward LAPACKE_sgbtrs
-forward LAPACKE_sgbtrs_work
-forward LAPACKE_sge_nancheck
-forward LAPACKE_sge_trans
-forward LAPACKE_sgebak
-forward LAPACKE_sgebak_work
-forward LAPACKE_sgebal
-forward LAPACKE_sgebal_work
-forward LAPACKE_sgebrd
-forward LAPACKE_sgebrd_work
-forward LAPACKE_sgedmd
-forward LAPACKE_sgedmd_work
-forward LAPACKE_sgedmdq
-forward LAPACKE_sgedmdq_work
-forward LAPACKE_sgeequ
-forward LAPACKE_sgeequ_work
-forward LAPACKE_sgeequb
-forward LAPACKE_sgeequb_work
-forward LAPACKE_sgees
-forward LAPACKE_sgees_work
-forward LAPACKE_sgeesx
-forward LAPACKE_sgeesx_work
-forward LAPACKE_sgeev
-forward LAPACKE_sgeev_work
-forward LAPACKE_sgeevx
-forward LAPACKE_sgeevx_work
-forward LAPACKE_sgehrd
-forward LAPACKE_sgehrd_work
-forward LAPACKE_sgejsv
-forward LAPACKE_sgejsv_work
-forward LAPACKE_sgelq
-forward LAPACKE_sgelq2
-forward LAPACKE_sgelq2_work
-forward LAPACKE_sgelq_work
-forward LAPACKE_sgelqf
-forward LAPACKE_sgelqf_work
-forward LAPACKE_sgels
-forward LAPACKE_sgels_work
-forward LAPACKE_sgelsd
-forward LAPACKE_sgelsd_work
-forward LAPACKE_sgelss
-forward LAPACKE_sgelss_work
-forward LAPACKE_sgelsy
-forward LAPACKE_sgelsy_work
-forward LAPACKE_sgemlq
-forward LAPACKE_sgemlq_work
-forward LAPACKE_sgemqr
-forward LAPACKE_sgemqr_work
-forward LAPACKE_sgemqrt
-forward LAPACKE_sgemqrt_work
-forward LAPACKE_sgeqlf
-forward LAPACKE_sgeqlf_work
-forward LAPACKE_sgeqp3
-forward LAPACKE_sgeqp3_work
-forward LAPACKE_sgeqpf
-forward LAPACKE_sgeqpf_work
-forward LAPACKE_sgeqr
-forward LAPACKE_sgeqr2
-forward LAPACKE_sgeqr2_work
-forward LAPACKE_sgeqr_work
-forward LAPACKE_sgeqrfp
-forward LAPACKE_sgeqrfp_work
-forward LAPACKE_sgeqrt
-forward LAPACKE_sgeqrt2
-forward LAPACKE_sgeqrt2_work
-forward LAPACKE_sgeqrt3
-forward LAPACKE_sgeqrt3_work
-forward LAPACKE_sgeqrt_work
-forward LAPACKE_sgerfs
-forward LAPACKE_sgerfs_work
-forward LAPACKE_sgerqf
-forward LAPACKE_sgerqf_work
-forward LAPACKE_sgesvdq
-forward LAPACKE_sgesvdq_work
-forward LAPACKE_sgesvdx
-forward LAPACKE_sgesvdx_work
-forward LAPACKE_sgesvj
-forward LAPACKE_sgesvj_work
-forward LAPACKE_sgesvx
-forward LAPACKE_sgesvx_work
-forward LAPACKE_sgetf2
-forward LAPACKE_sgetf2_work
-forward LAPACKE_sgetrf2
-forward LAPACKE_sgetrf2_work
-forward LAPACKE_sgetsls
-forward LAPACKE_sgetsls_work
-forward LAPACKE_sgetsqrhrt
-forward LAPACKE_sgetsqrhrt_work
-forward LAPACKE_sgg_nancheck
-forward LAPACKE_sgg_trans
-forward LAPACKE_sggbak
-forward LAPACKE_sggbak_work
-forward LAPACKE_sggbal
-forward LAPACKE_sggbal_work
-forward LAPACKE_sgges
-forward LAPACKE_sgges3
-forward LAPACKE_sgges3_work
-forward LAPACKE_sgges_work
-forward LAPACKE_sggesx
-forward LAPACKE_sggesx_work
-forward LAPACKE_sggev
-forward LAPACKE_sggev3
-forward LAPACKE_sggev3_work
-forward LAPACKE_sggev_work
-forward LAPACKE_sggevx
-forward LAPACKE_sggevx_work
-forward LAPACKE_sggglm
-forward LAPACKE_sggglm_work
-forward LAPACKE_sgghd3
-forward LAPACKE_sgghd3_work
-forward LAPACKE_sgghrd
-forward LAPACKE_sgghrd_work
-forward LAPACKE_sgglse
-forward LAPACKE_sgglse_work
-forward LAPACKE_sggqrf
-forward LAPACKE_sggqrf_work
-forward LAPACKE_sggrqf
-forward LAPACKE_sggrqf_work
-forward LAPACKE_sggsvd
-forward LAPACKE_sggsvd3
-forward LAPACKE_sggsvd3_work
-forward LAPACKE_sggsvd_work
-forward LAPACKE_sggsvp
-forward LAPACKE_sggsvp3
-forward LAPACKE_sggsvp3_work
-forward LAPACKE_sggsvp_work
-forward LAPACKE_sgt_nancheck
-forward LAPACKE_sgtcon
-forward LAPACKE_sgtcon_work
-forward LAPACKE_sgtrfs
-forward LAPACKE_sgtrfs_work
-forward LAPACKE_sgtsv
-forward LAPACKE_sgtsv_work
-forward LAPACKE_sgtsvx
-forward LAPACKE_sgtsvx_work
-forward LAPACKE_sgttrf
-forward LAPACKE_sgttrf_work
-forward LAPACKE_sgttrs
-forward LAPACKE_sgttrs_work
-forward LAPACKE_shgeqz
-forward LAPACKE_shgeqz_work
-forward LAPACKE_shs_nancheck
-forward LAPACKE_shs_trans
-forward LAPACKE_shsein
-forward LAPACKE_shsein_work
-forward LAPACKE_shseqr
-forward LAPACKE_shseqr_work
-forward LAPACKE_slacn2
-forward LAPACKE_slacn2_work
-forward LAPACKE_slacpy
-forward LAPACKE_slacpy_work
-forward LAPACKE_slag2d
-forward LAPACKE_slag2d_work
-forward LAPACKE_slagge
-forward LAPACKE_slagge_work
-forward LAPACKE_slagsy
-forward LAPACKE_slagsy_work
-forward LAPACKE_slamch
-forward LAPACKE_slamch_work
-forward LAPACKE_slangb
-forward LAPACKE_slangb_work
-forward LAPACKE_slange
-forward LAPACKE_slange_work
-forward LAPACKE_slansy
-forward LAPACKE_slansy_work
-forward LAPACKE_slantr
-forward LAPACKE_slantr_work
-forward LAPACKE_slapmr
-forward LAPACKE_slapmr_work
-forward LAPACKE_slapmt
-forward LAPACKE_slapmt_work
+forward LAPACKE_dlarfb, iiiiiiiipipipi
+forward LAPACKE_dlarfb_work, iiiiiiiipipipipi
+forward LAPACKE_dlarfg, ippip
+forward LAPACKE_dlarfg_work, ippip
+forward LAPACKE_dlarft, iiiiipippi
+forward LAPACKE_dlarft_work, iiiiipippi
+forward LAPACKE_dlarfx, iiiippip
+forward LAPACKE_dlarfx_work, iiiippip
+forward LAPACKE_dlarnv, ipip
+forward LAPACKE_dlarnv_work, ipip
+forward LAPACKE_dlartgp, ppp
+forward LAPACKE_dlartgp_work, ppp
+forward LAPACKE_dlartgs, pp
+forward LAPACKE_dlartgs_work, pp
+forward LAPACKE_dlascl, iiiiiipi
+forward LAPACKE_dlascl_work, iiiiiipi
+forward LAPACKE_dlaset, iiiipi
+forward LAPACKE_dlaset_work, iiiipi
+forward LAPACKE_dlasrt, iip
+forward LAPACKE_dlasrt_work, iip
+forward LAPACKE_dlassq, ipipp
+forward LAPACKE_dlassq_work, ipipp
+forward LAPACKE_dlaswp, iipiiipi
+forward LAPACKE_dlaswp_work, iipiiipi
+forward LAPACKE_dlatms, iiiipipiiiipi
+forward LAPACKE_dlatms_work, iiiipipiiiipip
+forward LAPACKE_dlauum, iiipi
+forward LAPACKE_dlauum_work, iiipi
+forward LAPACKE_dopgtr, iiipppi
+forward LAPACKE_dopgtr_work, iiipppip
+forward LAPACKE_dopmtr, iiiiiipppi
+forward LAPACKE_dopmtr_work, iiiiiipppip
+forward LAPACKE_dorbdb, iiiiiipipipipipppppp
+forward LAPACKE_dorbdb_work, iiiiiipipipipipppppppi
+forward LAPACKE_dorcsd, iiiiiiiiiipipipipippipipipi
+forward LAPACKE_dorcsd2by1, iiiiiiipipippipipi
+forward LAPACKE_dorcsd2by1_work, iiiiiiipipippipipipip
+forward LAPACKE_dorcsd_work, iiiiiiiiiipipipipippipipipipip
+forward LAPACKE_dorgbr, iiiiipip
+forward LAPACKE_dorgbr_work, iiiiipippi
+forward LAPACKE_dorghr, iiiipip
+forward LAPACKE_dorghr_work, iiiipippi
+forward LAPACKE_dorglq, iiiipip
+forward LAPACKE_dorglq_work, iiiipippi
+forward LAPACKE_dorgql, iiiipip
+forward LAPACKE_dorgql_work, iiiipippi
+forward LAPACKE_dorgrq, iiiipip
+forward LAPACKE_dorgrq_work, iiiipippi
+forward LAPACKE_dorgtr, iiipip
+forward LAPACKE_dorgtr_work, iiipippi
+forward LAPACKE_dorgtsqr_row, iiiiipipi
+forward LAPACKE_dorgtsqr_row_work, iiiiipipipi
+forward LAPACKE_dorhr_col, iiiipipip
+forward LAPACKE_dorhr_col_work, iiiipipip
+forward LAPACKE_dormbr, iiiiiiipippi
+forward LAPACKE_dormbr_work, iiiiiiipippipi
+forward LAPACKE_dormhr, iiiiiiipippi
+forward LAPACKE_dormhr_work, iiiiiiipippipi
+forward LAPACKE_dormlq, iiiiiipippi
+forward LAPACKE_dormlq_work, iiiiiipippipi
+forward LAPACKE_dormql, iiiiiipippi
+forward LAPACKE_dormql_work, iiiiiipippipi
+forward LAPACKE_dormrq, iiiiiipippi
+forward LAPACKE_dormrq_work, iiiiiipippipi
+forward LAPACKE_dormrz, iiiiiiipippi
+forward LAPACKE_dormrz_work, iiiiiiipippipi
+forward LAPACKE_dormtr, iiiiiipippi
+forward LAPACKE_dormtr_work, iiiiiipippipi
+forward LAPACKE_dpb_nancheck, iiiipi
+forward LAPACKE_dpb_trans, iiiipipi
+forward LAPACKE_dpbcon, iiiipip
+forward LAPACKE_dpbcon_work, iiiipippp
+forward LAPACKE_dpbequ, iiiipippp
+forward LAPACKE_dpbequ_work, iiiipippp
+forward LAPACKE_dpbrfs, iiiiipipipipipp
+forward LAPACKE_dpbrfs_work, iiiiipipipipipppp
+forward LAPACKE_dpbstf, iiiipi
+forward LAPACKE_dpbstf_work, iiiipi
+forward LAPACKE_dpbsv, iiiiipipi
+forward LAPACKE_dpbsv_work, iiiiipipi
+forward LAPACKE_dpbsvx, iiiiiipipipppipippp
+forward LAPACKE_dpbsvx_work, iiiiiipipipppipippppp
+forward LAPACKE_dpbtrf, iiiipi
+forward LAPACKE_dpbtrf_work, iiiipi
+forward LAPACKE_dpbtrs, iiiiipipi
+forward LAPACKE_dpbtrs_work, iiiiipipi
+forward LAPACKE_dpf_nancheck, ip
+forward LAPACKE_dpf_trans, iiiipp
+forward LAPACKE_dpftrf, iiiip
+forward LAPACKE_dpftrf_work, iiiip
+forward LAPACKE_dpftri, iiiip
+forward LAPACKE_dpftri_work, iiiip
+forward LAPACKE_dpftrs, iiiiippi
+forward LAPACKE_dpftrs_work, iiiiippi
+forward LAPACKE_dpo_nancheck, iiipi
+forward LAPACKE_dpo_trans, iiipipi
+forward LAPACKE_dpocon, iiipip
+forward LAPACKE_dpocon_work, iiipippp
+forward LAPACKE_dpoequ, iipippp
+forward LAPACKE_dpoequ_work, iipippp
+forward LAPACKE_dpoequb, iipippp
+forward LAPACKE_dpoequb_work, iipippp
+forward LAPACKE_dporfs, iiiipipipipipp
+forward LAPACKE_dporfs_work, iiiipipipipipppp
+forward LAPACKE_dposvx, iiiiipipipppipippp
+forward LAPACKE_dposvx_work, iiiiipipipppipippppp
+forward LAPACKE_dpotrf2, iiipi
+forward LAPACKE_dpotrf2_work, iiipi
+forward LAPACKE_dpotri, iiipi
+forward LAPACKE_dpotri_work, iiipi
+forward LAPACKE_dpp_nancheck, ip
+forward LAPACKE_dpp_trans, iiipp
+forward LAPACKE_dppcon, iiipp
+forward LAPACKE_dppcon_work, iiipppp
+forward LAPACKE_dppequ, iiipppp
+forward LAPACKE_dppequ_work, iiipppp
+forward LAPACKE_dpprfs, iiiipppipipp
+forward LAPACKE_dpprfs_work, iiiipppipipppp
+forward LAPACKE_dppsv, iiiippi
+forward LAPACKE_dppsv_work, iiiippi
+forward LAPACKE_dppsvx, iiiiipppppipippp
+forward LAPACKE_dppsvx_work, iiiiipppppipippppp
+forward LAPACKE_dpptrf, iiip
+forward LAPACKE_dpptrf_work, iiip
+forward LAPACKE_dpptri, iiip
+forward LAPACKE_dpptri_work, iiip
+forward LAPACKE_dpptrs, iiiippi
+forward LAPACKE_dpptrs_work, iiiippi
+forward LAPACKE_dpstrf, iiipipp
+forward LAPACKE_dpstrf_work, iiipippp
+forward LAPACKE_dpt_nancheck, ipp
+forward LAPACKE_dptcon, ippp
+forward LAPACKE_dptcon_work, ipppp
+forward LAPACKE_dpteqr, iiipppi
+forward LAPACKE_dpteqr_work, iiipppip
+forward LAPACKE_dptrfs, iiipppppipipp
+forward LAPACKE_dptrfs_work, iiipppppipippp
+forward LAPACKE_dptsv, iiipppi
+forward LAPACKE_dptsv_work, iiipppi
+forward LAPACKE_dptsvx, iiiipppppipippp
+forward LAPACKE_dptsvx_work, iiiipppppipipppp
+forward LAPACKE_dpttrf, ipp
+forward LAPACKE_dpttrf_work, ipp
+forward LAPACKE_dpttrs, iiipppi
+forward LAPACKE_dpttrs_work, iiipppi
+forward LAPACKE_dsb_nancheck, iiiipi
+forward LAPACKE_dsb_trans, iiiipipi
+forward LAPACKE_dsbev, iiiiipippi
+forward LAPACKE_dsbev_2stage, iiiiipippi
+forward LAPACKE_dsbev_2stage_work, iiiiipippipi
+forward LAPACKE_dsbev_work, iiiiipippip
+forward LAPACKE_dsbevd, iiiiipippi
+forward LAPACKE_dsbevd_2stage, iiiiipippi
+forward LAPACKE_dsbevd_2stage_work, iiiiipippipipi
+forward LAPACKE_dsbevd_work, iiiiipippipipi
+forward LAPACKE_dsbevx, iiiiiipipiiipppip
+forward LAPACKE_dsbevx_2stage, iiiiiipipiiipppip
+forward LAPACKE_dsbevx_2stage_work, iiiiiipipiiipppipipp
+forward LAPACKE_dsbevx_work, iiiiiipipiiipppippp
+forward LAPACKE_dsbgst, iiiiiipipipi
+forward LAPACKE_dsbgst_work, iiiiiipipipip
+forward LAPACKE_dsbgv, iiiiiipipippi
+forward LAPACKE_dsbgv_work, iiiiiipipippip
+forward LAPACKE_dsbgvd, iiiiiipipippi
+forward LAPACKE_dsbgvd_work, iiiiiipipippipipi
+forward LAPACKE_dsbgvx, iiiiiiipipipiiipppip
+forward LAPACKE_dsbgvx_work, iiiiiiipipipiiipppippp
+forward LAPACKE_dsbtrd, iiiiipipppi
+forward LAPACKE_dsbtrd_work, iiiiipipppip
+forward LAPACKE_dsfrk, iiiiiipip
+forward LAPACKE_dsfrk_work, iiiiiipip
+forward LAPACKE_dsgesv, iiipippipip
+forward LAPACKE_dsgesv_work, iiipippipippp
+forward LAPACKE_dsp_nancheck, ip
+forward LAPACKE_dsp_trans, iiipp
+forward LAPACKE_dspcon, iiippp
+forward LAPACKE_dspcon_work, iiippppp
+forward LAPACKE_dspev, iiiipppi
+forward LAPACKE_dspev_work, iiiipppip
+forward LAPACKE_dspevd, iiiipppi
+forward LAPACKE_dspevd_work, iiiipppipipi
+forward LAPACKE_dspevx, iiiiipiipppip
+forward LAPACKE_dspevx_work, iiiiipiipppippp
+forward LAPACKE_dspgst, iiiipp
+forward LAPACKE_dspgst_work, iiiipp
+forward LAPACKE_dspgv, iiiiippppi
+forward LAPACKE_dspgv_work, iiiiippppip
+forward LAPACKE_dspgvd, iiiiippppi
+forward LAPACKE_dspgvd_work, iiiiippppipipi
+forward LAPACKE_dspgvx, iiiiiippiipppip
+forward LAPACKE_dspgvx_work, iiiiiippiipppippp
+forward LAPACKE_dsposv, iiiipipipip
+forward LAPACKE_dsposv_work, iiiipipipippp
+forward LAPACKE_dsprfs, iiiippppipipp
+forward LAPACKE_dsprfs_work, iiiippppipipppp
+forward LAPACKE_dspsv, iiiipppi
+forward LAPACKE_dspsv_work, iiiipppi
+forward LAPACKE_dspsvx, iiiiippppipippp
+forward LAPACKE_dspsvx_work, iiiiippppipippppp
+forward LAPACKE_dsptrd, iiipppp
+forward LAPACKE_dsptrd_work, iiipppp
+forward LAPACKE_dsptrf, iiipp
+forward LAPACKE_dsptrf_work, iiipp
+forward LAPACKE_dsptri, iiipp
+forward LAPACKE_dsptri_work, iiippp
+forward LAPACKE_dsptrs, iiiipppi
+forward LAPACKE_dsptrs_work, iiiipppi
+forward LAPACKE_dst_nancheck, ipp
+forward LAPACKE_dstebz, iiiiippppppp
+forward LAPACKE_dstebz_work, iiiiippppppppp
+forward LAPACKE_dstedc, iiipppi
+forward LAPACKE_dstedc_work, iiipppipipi
+forward LAPACKE_dstegr, iiiippiipppip
+forward LAPACKE_dstegr_work, iiiippiipppippipi
+forward LAPACKE_dstein, iippippppip
+forward LAPACKE_dstein_work, iippippppippp
+forward LAPACKE_dstemr, iiiippiipppiipp
+forward LAPACKE_dstemr_work, iiiippiipppiipppipi
+forward LAPACKE_dsteqr, iiipppi
+forward LAPACKE_dsteqr_work, iiipppip
+forward LAPACKE_dsterf, ipp
+forward LAPACKE_dsterf_work, ipp
+forward LAPACKE_dstev, iiipppi
+forward LAPACKE_dstev_work, iiipppip
+forward LAPACKE_dstevd, iiipppi
+forward LAPACKE_dstevd_work, iiipppipipi
+forward LAPACKE_dstevr, iiiippiipppip
+forward LAPACKE_dstevr_work, iiiippiipppippipi
+forward LAPACKE_dstevx, iiiippiipppip
+forward LAPACKE_dstevx_work, iiiippiipppippp
+forward LAPACKE_dsy_nancheck, iiipi
+forward LAPACKE_dsy_trans, iiipipi
+forward LAPACKE_dsycon, iiipipp
+forward LAPACKE_dsycon_3, iiipippp
+forward LAPACKE_dsycon_3_work, iiipippppp
+forward LAPACKE_dsycon_work, iiipipppp
+forward LAPACKE_dsyconv, iiiipipp
+forward LAPACKE_dsyconv_work, iiiipipp
+forward LAPACKE_dsyequb, iiipippp
+forward LAPACKE_dsyequb_work, iiipipppp
+forward LAPACKE_dsyev_2stage, iiiipip
+forward LAPACKE_dsyev_2stage_work, iiiipippi
+forward LAPACKE_dsyevd_2stage, iiiipip
+forward LAPACKE_dsyevd_2stage_work, iiiipippipi
+forward LAPACKE_dsyevr_2stage, iiiiipiiipppip
+forward LAPACKE_dsyevr_2stage_work, iiiiipiiipppippipi
+forward LAPACKE_dsyevx, iiiiipiiipppip
+forward LAPACKE_dsyevx_2stage, iiiiipiiipppip
+forward LAPACKE_dsyevx_2stage_work, iiiiipiiipppipipp
+forward LAPACKE_dsyevx_work, iiiiipiiipppipipp
+forward LAPACKE_dsygst, iiiipipi
+forward LAPACKE_dsygst_work, iiiipipi
+forward LAPACKE_dsygv, iiiiipipip
+forward LAPACKE_dsygv_2stage, iiiiipipip
+forward LAPACKE_dsygv_2stage_work, iiiiipipippi
+forward LAPACKE_dsygv_work, iiiiipipippi
+forward LAPACKE_dsygvd, iiiiipipip
+forward LAPACKE_dsygvd_work, iiiiipipippipi
+forward LAPACKE_dsygvx, iiiiiipipiiipppip
+forward LAPACKE_dsygvx_work, iiiiiipipiiipppipipp
+forward LAPACKE_dsyrfs, iiiipipippipipp
+forward LAPACKE_dsyrfs_work, iiiipipippipipppp
+forward LAPACKE_dsysv, iiiipippi
+forward LAPACKE_dsysv_aa, iiiipippi
+forward LAPACKE_dsysv_aa_2stage, iiiipipipppi
+forward LAPACKE_dsysv_aa_2stage_work, iiiipipipppipi
+forward LAPACKE_dsysv_aa_work, iiiipippipi
+forward LAPACKE_dsysv_rk, iiiipipppi
+forward LAPACKE_dsysv_rk_work, iiiipipppipi
+forward LAPACKE_dsysv_rook, iiiipippi
+forward LAPACKE_dsysv_rook_work, iiiipippipi
+forward LAPACKE_dsysv_work, iiiipippipi
+forward LAPACKE_dsysvx, iiiiipipippipippp
+forward LAPACKE_dsysvx_work, iiiiipipippipippppip
+forward LAPACKE_dsyswapr, iiipiii
+forward LAPACKE_dsyswapr_work, iiipiii
+forward LAPACKE_dsytrd, iiipippp
+forward LAPACKE_dsytrd_work, iiipippppi
+forward LAPACKE_dsytrf, iiipip
+forward LAPACKE_dsytrf_aa, iiipip
+forward LAPACKE_dsytrf_aa_2stage, iiipipipp
+forward LAPACKE_dsytrf_aa_2stage_work, iiipipipppi
+forward LAPACKE_dsytrf_aa_work, iiipippi
+forward LAPACKE_dsytrf_rk, iiipipp
+forward LAPACKE_dsytrf_rk_work, iiipipppi
+forward LAPACKE_dsytrf_rook, iiipip
+forward LAPACKE_dsytrf_rook_work, iiipippi
+forward LAPACKE_dsytrf_work, iiipippi
+forward LAPACKE_dsytri, iiipip
+forward LAPACKE_dsytri2, iiipip
+forward LAPACKE_dsytri2_work, iiipippi
+forward LAPACKE_dsytri2x, iiipipi
+forward LAPACKE_dsytri2x_work, iiipippi
+forward LAPACKE_dsytri_3, iiipipp
+forward LAPACKE_dsytri_3_work, iiipipppi
+forward LAPACKE_dsytri_work, iiipipp
+forward LAPACKE_dsytrs, iiiipippi
+forward LAPACKE_dsytrs2, iiiipippi
+forward LAPACKE_dsytrs2_work, iiiipippip
+forward LAPACKE_dsytrs_3, iiiipipppi
+forward LAPACKE_dsytrs_3_work, iiiipipppi
+forward LAPACKE_dsytrs_aa, iiiipippi
+forward LAPACKE_dsytrs_aa_2stage, iiiipipipppi
+forward LAPACKE_dsytrs_aa_2stage_work, iiiipipipppi
+forward LAPACKE_dsytrs_aa_work, iiiipippipi
+forward LAPACKE_dsytrs_rook, iiiipippi
+forward LAPACKE_dsytrs_rook_work, iiiipippi
+forward LAPACKE_dsytrs_work, iiiipippi
+forward LAPACKE_dtb_nancheck, iiiiipi
+forward LAPACKE_dtb_trans, iiiiipipi
+forward LAPACKE_dtbcon, iiiiiipip
+forward LAPACKE_dtbcon_work, iiiiiipippp
+forward LAPACKE_dtbrfs, iiiiiiipipipipp
+forward LAPACKE_dtbrfs_work, iiiiiiipipipipppp
+forward LAPACKE_dtbtrs, iiiiiiipipi
+forward LAPACKE_dtbtrs_work, iiiiiiipipi
+forward LAPACKE_dtf_nancheck, iiiiip
+forward LAPACKE_dtf_trans, iiiiipp
+forward LAPACKE_dtfsm, iiiiiiiippi
+forward LAPACKE_dtfsm_work, iiiiiiiippi
+forward LAPACKE_dtftri, iiiiip
+forward LAPACKE_dtftri_work, iiiiip
+forward LAPACKE_dtfttp, iiiipp
+forward LAPACKE_dtfttp_work, iiiipp
+forward LAPACKE_dtfttr, iiiippi
+forward LAPACKE_dtfttr_work, iiiippi
+forward LAPACKE_dtgevc, iiipipipipipiip
+forward LAPACKE_dtgevc_work, iiipipipipipiipp
+forward LAPACKE_dtgexc, iiiipipipipipp
+forward LAPACKE_dtgexc_work, iiiipipipipipppi
+forward LAPACKE_dtgsen, iiiipipipippppipipppp
+forward LAPACKE_dtgsen_work, iiiipipipippppipipppppipi
+forward LAPACKE_dtgsja, iiiiiiiiipipipppipipip
+forward LAPACKE_dtgsja_work, iiiiiiiiipipipppipipipp
+forward LAPACKE_dtgsna, iiipipipipipippip
+forward LAPACKE_dtgsna_work, iiipipipipipippippip
+forward LAPACKE_dtgsyl, iiiiipipipipipipipp
+forward LAPACKE_dtgsyl_work, iiiiipipipipipipipppip
+forward LAPACKE_dtp_nancheck, iiiip
+forward LAPACKE_dtp_trans, iiiipp
+forward LAPACKE_dtpcon, iiiiipp
+forward LAPACKE_dtpcon_work, iiiiipppp
+forward LAPACKE_dtpmqrt, iiiiiiiipipipipi
+forward LAPACKE_dtpmqrt_work, iiiiiiiipipipipip
+forward LAPACKE_dtpqrt, iiiiipipipi
+forward LAPACKE_dtpqrt2, iiiipipipi
+forward LAPACKE_dtpqrt2_work, iiiipipipi
+forward LAPACKE_dtpqrt_work, iiiiipipipip
+forward LAPACKE_dtprfb, iiiiiiiiipipipipi
+forward LAPACKE_dtprfb_work, iiiiiiiiipipipipipi
+forward LAPACKE_dtprfs, iiiiiippipipp
+forward LAPACKE_dtprfs_work, iiiiiippipipppp
+forward LAPACKE_dtptri, iiiip
+forward LAPACKE_dtptri_work, iiiip
+forward LAPACKE_dtptrs, iiiiiippi
+forward LAPACKE_dtptrs_work, iiiiiippi
+forward LAPACKE_dtpttf, iiiipp
+forward LAPACKE_dtpttf_work, iiiipp
+forward LAPACKE_dtpttr, iiippi
+forward LAPACKE_dtpttr_work, iiippi
+forward LAPACKE_dtr_nancheck, iiiipi
+forward LAPACKE_dtr_trans, iiiipipi
+forward LAPACKE_dtrcon, iiiiipip
+forward LAPACKE_dtrcon_work, iiiiipippp
+forward LAPACKE_dtrevc, iiipipipipiip
+forward LAPACKE_dtrevc_work, iiipipipipiipp
+forward LAPACKE_dtrexc, iiipipipp
+forward LAPACKE_dtrexc_work, iiipipippp
+forward LAPACKE_dtrrfs, iiiiiipipipipp
+forward LAPACKE_dtrrfs_work, iiiiiipipipipppp
+forward LAPACKE_dtrsen, iiipipipippppp
+forward LAPACKE_dtrsen_work, iiipipipippppppipi
+forward LAPACKE_dtrsna, iiipipipipippip
+forward LAPACKE_dtrsna_work, iiipipipipippippip
+forward LAPACKE_dtrsyl, iiiiiipipipip
+forward LAPACKE_dtrsyl3, iiiiiipipipip
+forward LAPACKE_dtrsyl3_work, iiiiiipipipippipi
+forward LAPACKE_dtrsyl_work, iiiiiipipipip
+forward LAPACKE_dtrtri, iiiipi
+forward LAPACKE_dtrtri_work, iiiipi
+forward LAPACKE_dtrtrs, iiiiiipipi
+forward LAPACKE_dtrtrs_work, iiiiiipipi
+forward LAPACKE_dtrttf, iiiipip
+forward LAPACKE_dtrttf_work, iiiipip
+forward LAPACKE_dtrttp, iiipip
+forward LAPACKE_dtrttp_work, iiipip
+forward LAPACKE_dtz_nancheck, iiiiiipi
+forward LAPACKE_dtz_trans, iiiiiipipi
+forward LAPACKE_dtzrzf, iiipip
+forward LAPACKE_dtzrzf_work, iiipippi
+forward LAPACKE_ilaver, ppp
+forward LAPACKE_s_nancheck, ipi
+forward LAPACKE_sbbcsd, iiiiiiiiipppipipipipppppppp
+forward LAPACKE_sbbcsd_work, iiiiiiiiipppipipipipppppppppi
+forward LAPACKE_sbdsdc, iiiipppipipp
+forward LAPACKE_sbdsdc_work, iiiipppipipppp
+forward LAPACKE_sbdsqr, iiiiiipppipipi
+forward LAPACKE_sbdsqr_work, iiiiiipppipipip
+forward LAPACKE_sbdsvdx, iiiiippiipppip
+forward LAPACKE_sbdsvdx_work, iiiiippiipppipp
+forward LAPACKE_sdisna, iiipp
+forward LAPACKE_sdisna_work, iiipp
+forward LAPACKE_sgb_nancheck, iiiiipi
+forward LAPACKE_sgb_trans, iiiiipipi
+forward LAPACKE_sgbbrd, iiiiiiipipppipipi
+forward LAPACKE_sgbbrd_work, iiiiiiipipppipipip
+forward LAPACKE_sgbcon, iiiiipipp
+forward LAPACKE_sgbcon_work, iiiiipipppp
+forward LAPACKE_sgbequ, iiiiipippppp
+forward LAPACKE_sgbequ_work, iiiiipippppp
+forward LAPACKE_sgbequb, iiiiipippppp
+forward LAPACKE_sgbequb_work, iiiiipippppp
+forward LAPACKE_sgbrfs, iiiiiipipippipipp
+forward LAPACKE_sgbrfs_work, iiiiiipipippipipppp
+forward LAPACKE_sgbsv, iiiiipippi
+forward LAPACKE_sgbsv_work, iiiiipippi
+forward LAPACKE_sgbsvx, iiiiiiipipipppppipipppp
+forward LAPACKE_sgbsvx_work, iiiiiiipipipppppipippppp
+forward LAPACKE_sgbtrf, iiiiipip
+forward LAPACKE_sgbtrf_work, iiiiipip
+forward LAPACKE_sgbtrs, iiiiiipippi
+forward LAPACKE_sgbtrs_work, iiiiiipippi
+forward LAPACKE_sge_nancheck, iiipi
+forward LAPACKE_sge_trans, iiipipi
+forward LAPACKE_sgebak, iiiiiipipi
+forward LAPACKE_sgebak_work, iiiiiipipi
+forward LAPACKE_sgebal, iiipippp
+forward LAPACKE_sgebal_work, iiipippp
+forward LAPACKE_sgebrd, iiipipppp
+forward LAPACKE_sgebrd_work, iiipipppppi
+forward LAPACKE_sgedmd, iiiiiiiipipiipipppippipipi
+forward LAPACKE_sgedmd_work, iiiiiiiipipiipipppippipipipipi
+forward LAPACKE_sgedmdq, iiiiiiiiiipipipiipipppippipipi
+forward LAPACKE_sgedmdq_work, iiiiiiiiiipipipiipipppippipipipipi
+forward LAPACKE_sgeequ, iiipippppp
+forward LAPACKE_sgeequ_work, iiipippppp
+forward LAPACKE_sgeequb, iiipippppp
+forward LAPACKE_sgeequb_work, iiipippppp
+forward LAPACKE_sgees, iiipipippppi
+forward LAPACKE_sgees_work, iiipipippppipip
+forward LAPACKE_sgeesx, iiipiipippppipp
+forward LAPACKE_sgeesx_work, iiipiipippppipppipip
+forward LAPACKE_sgeev, iiiipipppipi
+forward LAPACKE_sgeev_work, iiiipipppipipi
+forward LAPACKE_sgeevx, iiiiiipipppipipppppp
+forward LAPACKE_sgeevx_work, iiiiiipipppipipppppppip
+forward LAPACKE_sgehrd, iiiipip
+forward LAPACKE_sgehrd_work, iiiipippi
+forward LAPACKE_sgejsv, iiiiiiiiipippipipp
+forward LAPACKE_sgejsv_work, iiiiiiiiipippipipip
+forward LAPACKE_sgelq, iiipipi
+forward LAPACKE_sgelq2, iiipip
+forward LAPACKE_sgelq2_work, iiipipp
+forward LAPACKE_sgelq_work, iiipipipi
+forward LAPACKE_sgelqf, iiipip
+forward LAPACKE_sgelqf_work, iiipippi
+forward LAPACKE_sgels, iiiiipipi
+forward LAPACKE_sgels_work, iiiiipipipi
+forward LAPACKE_sgelsd, iiiipipipp
+forward LAPACKE_sgelsd_work, iiiipipipppip
+forward LAPACKE_sgelss, iiiipipipp
+forward LAPACKE_sgelss_work, iiiipipipppi
+forward LAPACKE_sgelsy, iiiipipipp
+forward LAPACKE_sgelsy_work, iiiipipipppi
+forward LAPACKE_sgemlq, iiiiiipipipi
+forward LAPACKE_sgemlq_work, iiiiiipipipipi
+forward LAPACKE_sgemqr, iiiiiipipipi
+forward LAPACKE_sgemqr_work, iiiiiipipipipi
+forward LAPACKE_sgemqrt, iiiiiiipipipi
+forward LAPACKE_sgemqrt_work, iiiiiiipipipip
+forward LAPACKE_sgeqlf, iiipip
+forward LAPACKE_sgeqlf_work, iiipippi
+forward LAPACKE_sgeqp3, iiipipp
+forward LAPACKE_sgeqp3_work, iiipipppi
+forward LAPACKE_sgeqpf, iiipipp
+forward LAPACKE_sgeqpf_work, iiipippp
+forward LAPACKE_sgeqr, iiipipi
+forward LAPACKE_sgeqr2, iiipip
+forward LAPACKE_sgeqr2_work, iiipipp
+forward LAPACKE_sgeqr_work, iiipipipi
+forward LAPACKE_sgeqrfp, iiipip
+forward LAPACKE_sgeqrfp_work, iiipippi
+forward LAPACKE_sgeqrt, iiiipipi
+forward LAPACKE_sgeqrt2, iiipipi
+forward LAPACKE_sgeqrt2_work, iiipipi
+forward LAPACKE_sgeqrt3, iiipipi
+forward LAPACKE_sgeqrt3_work, iiipipi
+forward LAPACKE_sgeqrt_work, iiiipipip
+forward LAPACKE_sgerfs, iiiipipippipipp
+forward LAPACKE_sgerfs_work, iiiipipippipipppp
+forward LAPACKE_sgerqf, iiipip
+forward LAPACKE_sgerqf_work, iiipippi
+forward LAPACKE_sgesvdq, iiiiiiiipippipip
+forward LAPACKE_sgesvdq_work, iiiiiiiipippipippipipi
+forward LAPACKE_sgesvdx, iiiiiipiiipppipip
+forward LAPACKE_sgesvdx_work, iiiiiipiiipppipipip
+forward LAPACKE_sgesvj, iiiiiipipipip
+forward LAPACKE_sgesvj_work, iiiiiipipipipi
+forward LAPACKE_sgesvx, iiiiipipipppppipipppp
+forward LAPACKE_sgesvx_work, iiiiipipipppppipippppp
+forward LAPACKE_sgetf2, iiipip
+forward LAPACKE_sgetf2_work, iiipip
+forward LAPACKE_sgetrf2, iiipip
+forward LAPACKE_sgetrf2_work, iiipip
+forward LAPACKE_sgetsls, iiiiipipi
+forward LAPACKE_sgetsls_work, iiiiipipipi
+forward LAPACKE_sgetsqrhrt, iiiiiipipi
+forward LAPACKE_sgetsqrhrt_work, iiiiiipipipi
+forward LAPACKE_sgg_nancheck, iiipi
+forward LAPACKE_sgg_trans, iiipipi
+forward LAPACKE_sggbak, iiiiiippipi
+forward LAPACKE_sggbak_work, iiiiiippipi
+forward LAPACKE_sggbal, iiipipipppp
+forward LAPACKE_sggbal_work, iiipipippppp
+forward LAPACKE_sgges, iiiipipipipppppipi
+forward LAPACKE_sgges3, iiiipipipipppppipi
+forward LAPACKE_sgges3_work, iiiipipipipppppipipip
+forward LAPACKE_sgges_work, iiiipipipipppppipipip
+forward LAPACKE_sggesx, iiiipiipipipppppipipp
+forward LAPACKE_sggesx_work, iiiipiipipipppppipipppipip
+forward LAPACKE_sggev, iiiipipippppipi
+forward LAPACKE_sggev3, iiiipipippppipi
+forward LAPACKE_sggev3_work, iiiipipippppipipi
+forward LAPACKE_sggev_work, iiiipipippppipipi
+forward LAPACKE_sggevx, iiiiiipipippppipipppppppp
+forward LAPACKE_sggevx_work, iiiiiipipippppipipppppppppipp
+forward LAPACKE_sggglm, iiiipipippp
+forward LAPACKE_sggglm_work, iiiipipippppi
+forward LAPACKE_sgghd3, iiiiiipipipipi
+forward LAPACKE_sgghd3_work, iiiiiipipipipipi
+forward LAPACKE_sgghrd, iiiiiipipipipi
+forward LAPACKE_sgghrd_work, iiiiiipipipipi
+forward LAPACKE_sgglse, iiiipipippp
+forward LAPACKE_sgglse_work, iiiipipippppi
+forward LAPACKE_sggqrf, iiiipippip
+forward LAPACKE_sggqrf_work, iiiipippippi
+forward LAPACKE_sggrqf, iiiipippip
+forward LAPACKE_sggrqf_work, iiiipippippi
+forward LAPACKE_sggsvd, iiiiiiipppipipppipipip
+forward LAPACKE_sggsvd3, iiiiiiipppipipppipipip
+forward LAPACKE_sggsvd3_work, iiiiiiipppipipppipipipip
+forward LAPACKE_sggsvd_work, iiiiiiipppipipppipipipp
+forward LAPACKE_sggsvp, iiiiiiipipipppipipi
+forward LAPACKE_sggsvp3, iiiiiiipipipppipipi
+forward LAPACKE_sggsvp3_work, iiiiiiipipipppipipipppi
+forward LAPACKE_sggsvp_work, iiiiiiipipipppipipippp
+forward LAPACKE_sgt_nancheck, ippp
+forward LAPACKE_sgtcon, iipppppp
+forward LAPACKE_sgtcon_work, iipppppppp
+forward LAPACKE_sgtrfs, iiiipppppppppipipp
+forward LAPACKE_sgtrfs_work, iiiipppppppppipipppp
+forward LAPACKE_sgtsv, iiippppi
+forward LAPACKE_sgtsv_work, iiippppi
+forward LAPACKE_sgtsvx, iiiiipppppppppipippp
+forward LAPACKE_sgtsvx_work, iiiiipppppppppipippppp
+forward LAPACKE_sgttrf, ippppp
+forward LAPACKE_sgttrf_work, ippppp
+forward LAPACKE_sgttrs, iiiippppppi
+forward LAPACKE_sgttrs_work, iiiippppppi
+forward LAPACKE_shgeqz, iiiiiiipipippppipi
+forward LAPACKE_shgeqz_work, iiiiiiipipippppipipi
+forward LAPACKE_shs_nancheck, iipi
+forward LAPACKE_shs_trans, iipipi
+forward LAPACKE_shsein, iiiipipipppipiippp
+forward LAPACKE_shsein_work, iiiipipipppipiipppp
+forward LAPACKE_shseqr, iiiiiipipppi
+forward LAPACKE_shseqr_work, iiiiiipipppipi
+forward LAPACKE_slacn2, ipppppp
+forward LAPACKE_slacn2_work, ipppppp
+forward LAPACKE_slacpy, iiiipipi
+forward LAPACKE_slacpy_work, iiiipipi
+forward LAPACKE_slag2d, iiipipi
+forward LAPACKE_slag2d_work, iiipipi
+forward LAPACKE_slagge, iiiiippip
+forward LAPACKE_slagge_work, iiiiippipp
+forward LAPACKE_slagsy, iiippip
+forward LAPACKE_slagsy_work, iiippipp
+forward LAPACKE_slamch, i
+forward LAPACKE_slamch_work, i
+forward LAPACKE_slangb, iiiiipi
+forward LAPACKE_slangb_work, iiiiipip
+forward LAPACKE_slange, iiiipi
+forward LAPACKE_slange_work, iiiipip
+forward LAPACKE_slansy, iiiipi
+forward LAPACKE_slansy_work, iiiipip
+forward LAPACKE_slantr, iiiiiipi
+forward LAPACKE_slantr_work, iiiiiipip
+forward LAPACKE_slapmr, iiiipip
+forward LAPACKE_slapmr_work, iiiipip
+forward LAPACKE_slapmt, iiiipip
+forward LAPACKE_slapmt_work, iiiipip
 forward LAPACKE_slapy2
 forward LAPACKE_slapy2_work
 forward LAPACKE_slapy3
 forward LAPACKE_slapy3_work
-forward LAPACKE_slarfb
-forward LAPACKE_slarfb_work
-forward LAPACKE_slarfg
-forward LAPACKE_slarfg_work
-forward LAPACKE_slarft
-forward LAPACKE_slarft_work
-forward LAPACKE_slarfx
-forward LAPACKE_slarfx_work
-forward LAPACKE_slarnv
-forward LAPACKE_slarnv_work
-forward LAPACKE_slartgp
-forward LAPACKE_slartgp_work
-forward LAPACKE_slartgs
-forward LAPACKE_slartgs_work
-forward LAPACKE_slascl
-forward LAPACKE_slascl_work
-forward LAPACKE_slaset
-forward LAPACKE_slaset_work
-forward LAPACKE_slasrt
-forward LAPACKE_slasrt_work
-forward LAPACKE_slassq
-forward LAPACKE_slassq_work
-forward LAPACKE_slaswp
-forward LAPACKE_slaswp_work
-forward LAPACKE_slatms
-forward LAPACKE_slatms_work
-forward LAPACKE_slauum
-forward LAPACKE_slauum_work
-forward LAPACKE_sopgtr
-forward LAPACKE_sopgtr_work
-forward LAPACKE_sopmtr
-forward LAPACKE_sopmtr_work
-forward LAPACKE_sorbdb
-forward LAPACKE_sorbdb_work
-forward LAPACKE_sorcsd
-forward LAPACKE_sorcsd2by1
-forward LAPACKE_sorcsd2by1_work
-forward LAPACKE_sorcsd_work
-forward LAPACKE_sorgbr
-forward LAPACKE_sorgbr_work
-forward LAPACKE_sorghr
-forward LAPACKE_sorghr_work
-forward LAPACKE_sorglq
-forward LAPACKE_sorglq_work
-forward LAPACKE_sorgql
-forward LAPACKE_sorgql_work
-forward LAPACKE_sorgrq
-forward LAPACKE_sorgrq_work
-forward LAPACKE_sorgtr
-forward LAPACKE_sorgtr_work
-forward LAPACKE_sorgtsqr_row
-forward LAPACKE_sorgtsqr_row_work
-forward LAPACKE_sorhr_col
-forward LAPACKE_sorhr_col_work
-forward LAPACKE_sormbr
-forward LAPACKE_sormbr_work
-forward LAPACKE_sormhr
-forward LAPACKE_sormhr_work
-forward LAPACKE_sormlq
-forward LAPACKE_sormlq_work
-forward LAPACKE_sormql
-forward LAPACKE_sormql_work
-forward LAPACKE_sormrq
-forward LAPACKE_sormrq_work
-forward LAPACKE_sormrz
-forward LAPACKE_sormrz_work
-forward LAPACKE_sormtr
-forward LAPACKE_sormtr_work
-forward LAPACKE_spb_nancheck
-forward LAPACKE_spb_trans
-forward LAPACKE_spbcon
-forward LAPACKE_spbcon_work
-forward LAPACKE_spbequ
-forward LAPACKE_spbequ_work
-forward LAPACKE_spbrfs
-forward LAPACKE_spbrfs_work
-forward LAPACKE_spbstf
-forward LAPACKE_spbstf_work
-forward LAPACKE_spbsv
-forward LAPACKE_spbsv_work
-forward LAPACKE_spbsvx
-forward LAPACKE_spbsvx_work
-forward LAPACKE_spbtrf
-forward LAPACKE_spbtrf_work
-forward LAPACKE_spbtrs
-forward LAPACKE_spbtrs_work
-forward LAPACKE_spf_nancheck
-forward LAPACKE_spf_trans
-forward LAPACKE_spftrf
-forward LAPACKE_spftrf_work
-forward LAPACKE_spftri
-forward LAPACKE_spftri_work
-forward LAPACKE_spftrs
-forward LAPACKE_spftrs_work
-forward LAPACKE_spo_nancheck
-forward LAPACKE_spo_trans
-forward LAPACKE_spocon
-forward LAPACKE_spocon_work
-forward LAPACKE_spoequ
-forward LAPACKE_spoequ_work
-forward LAPACKE_spoequb
-forward LAPACKE_spoequb_work
-forward LAPACKE_sporfs
-forward LAPACKE_sporfs_work
-forward LAPACKE_sposvx
-forward LAPACKE_sposvx_work
-forward LAPACKE_spotrf2
-forward LAPACKE_spotrf2_work
-forward LAPACKE_spotri
-forward LAPACKE_spotri_work
-forward LAPACKE_spp_nancheck
-forward LAPACKE_spp_trans
-forward LAPACKE_sppcon
-forward LAPACKE_sppcon_work
-forward LAPACKE_sppequ
-forward LAPACKE_sppequ_work
-forward LAPACKE_spprfs
-forward LAPACKE_spprfs_work
-forward LAPACKE_sppsv
-forward LAPACKE_sppsv_work
-forward LAPACKE_sppsvx
-forward LAPACKE_sppsvx_work
-forward LAPACKE_spptrf
-forward LAPACKE_spptrf_work
-forward LAPACKE_spptri
-forward LAPACKE_spptri_work
-forward LAPACKE_spptrs
-forward LAPACKE_spptrs_work
-forward LAPACKE_spstrf
-forward LAPACKE_spstrf_work
-forward LAPACKE_spt_nancheck
-forward LAPACKE_sptcon
-forward LAPACKE_sptcon_work
-forward LAPACKE_spteqr
-forward LAPACKE_spteqr_work
-forward LAPACKE_sptrfs
-forward LAPACKE_sptrfs_work
-forward LAPACKE_sptsv
-forward LAPACKE_sptsv_work
-forward LAPACKE_sptsvx
-forward LAPACKE_sptsvx_work
-forward LAPACKE_spttrf
-forward LAPACKE_spttrf_work
-forward LAPACKE_spttrs
-forward LAPACKE_spttrs_work
-forward LAPACKE_ssb_nancheck
-forward LAPACKE_ssb_trans
-forward LAPACKE_ssbev
-forward LAPACKE_ssbev_2stage
-forward LAPACKE_ssbev_2stage_work
-forward LAPACKE_ssbev_work
-forward LAPACKE_ssbevd
-forward LAPACKE_ssbevd_2stage
-forward LAPACKE_ssbevd_2stage_work
-forward LAPACKE_ssbevd_work
-forward LAPACKE_ssbevx
-forward LAPACKE_ssbevx_2stage
-forward LAPACKE_ssbevx_2stage_work
-forward LAPACKE_ssbevx_work
-forward LAPACKE_ssbgst
-forward LAPACKE_ssbgst_work
-forward LAPACKE_ssbgv
-forward LAPACKE_ssbgv_work
-forward LAPACKE_ssbgvd
-forward LAPACKE_ssbgvd_work
-forward LAPACKE_ssbgvx
-forward LAPACKE_ssbgvx_work
-forward LAPACKE_ssbtrd
-forward LAPACKE_ssbtrd_work
-forward LAPACKE_ssfrk
-forward LAPACKE_ssfrk_work
-forward LAPACKE_ssp_nancheck
-forward LAPACKE_ssp_trans
-forward LAPACKE_sspcon
-forward LAPACKE_sspcon_work
-forward LAPACKE_sspev
-forward LAPACKE_sspev_work
-forward LAPACKE_sspevd
-forward LAPACKE_sspevd_work
-forward LAPACKE_sspevx
-forward LAPACKE_sspevx_work
-forward LAPACKE_sspgst
-forward LAPACKE_sspgst_work
-forward LAPACKE_sspgv
-forward LAPACKE_sspgv_work
-forward LAPACKE_sspgvd
-forward LAPACKE_sspgvd_work
-forward LAPACKE_sspgvx
-forward LAPACKE_sspgvx_work
-forward LAPACKE_ssprfs
-forward LAPACKE_ssprfs_work
-forward LAPACKE_sspsv
-forward LAPACKE_sspsv_work
-forward LAPACKE_sspsvx
-forward LAPACKE_sspsvx_work
-forward LAPACKE_ssptrd
-forward LAPACKE_ssptrd_work
-forward LAPACKE_ssptrf
-forward LAPACKE_ssptrf_work
-forward LAPACKE_ssptri
-forward LAPACKE_ssptri_work
-forward LAPACKE_ssptrs
-forward LAPACKE_ssptrs_work
-forward LAPACKE_sst_nancheck
-forward LAPACKE_sstebz
-forward LAPACKE_sstebz_work
-forward LAPACKE_sstedc
-forward LAPACKE_sstedc_work
-forward LAPACKE_sstegr
-forward LAPACKE_sstegr_work
-forward LAPACKE_sstein
-forward LAPACKE_sstein_work
-forward LAPACKE_sstemr
-forward LAPACKE_sstemr_work
-forward LAPACKE_ssteqr
-forward LAPACKE_ssteqr_work
-forward LAPACKE_ssterf
-forward LAPACKE_ssterf_work
-forward LAPACKE_sstev
-forward LAPACKE_sstev_work
-forward LAPACKE_sstevd
-forward LAPACKE_sstevd_work
-forward LAPACKE_sstevr
-forward LAPACKE_sstevr_work
-forward LAPACKE_sstevx
-forward LAPACKE_sstevx_work
-forward LAPACKE_ssy_nancheck
-forward LAPACKE_ssy_trans
-forward LAPACKE_ssycon
-forward LAPACKE_ssycon_3
-forward LAPACKE_ssycon_3_work
-forward LAPACKE_ssycon_work
-forward LAPACKE_ssyconv
-forward LAPACKE_ssyconv_work
-forward LAPACKE_ssyequb
-forward LAPACKE_ssyequb_work
-forward LAPACKE_ssyev_2stage
-forward LAPACKE_ssyev_2stage_work
-forward LAPACKE_ssyevd_2stage
-forward LAPACKE_ssyevd_2stage_work
-forward LAPACKE_ssyevr_2stage
-forward LAPACKE_ssyevr_2stage_work
-forward LAPACKE_ssyevx
-forward LAPACKE_ssyevx_2stage
-forward LAPACKE_ssyevx_2stage_work
-forward LAPACKE_ssyevx_work
-forward LAPACKE_ssygst
-forward LAPACKE_ssygst_work
-forward LAPACKE_ssygv
-forward LAPACKE_ssygv_2stage
-forward LAPACKE_ssygv_2stage_work
-forward LAPACKE_ssygv_work
-forward LAPACKE_ssygvd
-forward LAPACKE_ssygvd_work
-forward LAPACKE_ssygvx
-forward LAPACKE_ssygvx_work
-forward LAPACKE_ssyrfs
-forward LAPACKE_ssyrfs_work
-forward LAPACKE_ssysv
-forward LAPACKE_ssysv_aa
-forward LAPACKE_ssysv_aa_2stage
-forward LAPACKE_ssysv_aa_2stage_work
-forward LAPACKE_ssysv_aa_work
-forward LAPACKE_ssysv_rk
-forward LAPACKE_ssysv_rk_work
-forward LAPACKE_ssysv_rook
-forward LAPACKE_ssysv_rook_work
-forward LAPACKE_ssysv_work
-forward LAPACKE_ssysvx
-forward LAPACKE_ssysvx_work
-forward LAPACKE_ssyswapr
-forward LAPACKE_ssyswapr_work
-forward LAPACKE_ssytrd
-forward LAPACKE_ssytrd_work
-forward LAPACKE_ssytrf
-forward LAPACKE_ssytrf_aa
-forward LAPACKE_ssytrf_aa_2stage
-forward LAPACKE_ssytrf_aa_2stage_work
-forward LAPACKE_ssytrf_aa_work
-forward LAPACKE_ssytrf_rk
-forward LAPACKE_ssytrf_rk_work
-forward LAPACKE_ssytrf_rook
-forward LAPACKE_ssytrf_rook_work
-forward LAPACKE_ssytrf_work
-forward LAPACKE_ssytri
-forward LAPACKE_ssytri2
-forward LAPACKE_ssytri2_work
-forward LAPACKE_ssytri2x
-forward LAPACKE_ssytri2x_work
-forward LAPACKE_ssytri_3
-forward LAPACKE_ssytri_3_work
-forward LAPACKE_ssytri_work
-forward LAPACKE_ssytrs
-forward LAPACKE_ssytrs2
-forward LAPACKE_ssytrs2_work
-forward LAPACKE_ssytrs_3
-forward LAPACKE_ssytrs_3_work
-forward LAPACKE_ssytrs_aa
-forward LAPACKE_ssytrs_aa_2stage
-forward LAPACKE_ssytrs_aa_2stage_work
-forward LAPACKE_ssytrs_aa_work
-forward LAPACKE_ssytrs_rook
-forward LAPACKE_ssytrs_rook_work
-forward LAPACKE_ssytrs_work
-forward LAPACKE_stb_nancheck
-forward LAPACKE_stb_trans
-forward LAPACKE_stbcon
-forward LAPACKE_stbcon_work
-forward LAPACKE_stbrfs
-forward LAPACKE_stbrfs_work
-forward LAPACKE_stbtrs
-forward LAPACKE_stbtrs_work
-forward LAPACKE_stf_nancheck
-forward LAPACKE_stf_trans
-forward LAPACKE_stfsm
-forward LAPACKE_stfsm_work
-forward LAPACKE_stftri
-forward LAPACKE_stftri_work
-forward LAPACKE_stfttp
-forward LAPACKE_stfttp_work
-forward LAPACKE_stfttr
-forward LAPACKE_stfttr_work
-forward LAPACKE_stgevc
-forward LAPACKE_stgevc_work
-forward LAPACKE_stgexc
-forward LAPACKE_stgexc_work
-forward LAPACKE_stgsen
-forward LAPACKE_stgsen_work
-forward LAPACKE_stgsja
-forward LAPACKE_stgsja_work
-forward LAPACKE_stgsna
-forward LAPACKE_stgsna_work
-forward LAPACKE_stgsyl
-forward LAPACKE_stgsyl_work
-forward LAPACKE_stp_nancheck
-forward LAPACKE_stp_trans
-forward LAPACKE_stpcon
-forward LAPACKE_stpcon_work
-forward LAPACKE_stpmqrt
-forward LAPACKE_stpmqrt_work
-forward LAPACKE_stpqrt
-forward LAPACKE_stpqrt2
-forward LAPACKE_stpqrt2_work
-forward LAPACKE_stpqrt_work
-forward LAPACKE_stprfb
-forward LAPACKE_stprfb_work
-forward LAPACKE_stprfs
-forward LAPACKE_stprfs_work
-forward LAPACKE_stptri
-forward LAPACKE_stptri_work
-forward LAPACKE_stptrs
-forward LAPACKE_stptrs_work
-forward LAPACKE_stpttf
-forward LAPACKE_stpttf_work
-forward LAPACKE_stpttr
-forward LAPACKE_stpttr_work
-forward LAPACKE_str_nancheck
-forward LAPACKE_str_trans
-forward LAPACKE_strcon
-forward LAPACKE_strcon_work
-forward LAPACKE_strevc
-forward LAPACKE_strevc_work
-forward LAPACKE_strexc
-forward LAPACKE_strexc_work
-forward LAPACKE_strrfs
-forward LAPACKE_strrfs_work
-forward LAPACKE_strsen
-forward LAPACKE_strsen_work
-forward LAPACKE_strsna
-forward LAPACKE_strsna_work
-forward LAPACKE_strsyl
-forward LAPACKE_strsyl3
-forward LAPACKE_strsyl3_work
-forward LAPACKE_strsyl_work
-forward LAPACKE_strtri
-forward LAPACKE_strtri_work
-forward LAPACKE_strtrs
-forward LAPACKE_strtrs_work
-forward LAPACKE_strttf
-forward LAPACKE_strttf_work
-forward LAPACKE_strttp
-forward LAPACKE_strttp_work
-forward LAPACKE_stz_nancheck
-forward LAPACKE_stz_trans
-forward LAPACKE_stzrzf
-forward LAPACKE_stzrzf_work
-forward LAPACKE_z_nancheck
-forward LAPACKE_zbbcsd
-forward LAPACKE_zbbcsd_work
-forward LAPACKE_zbdsqr
-forward LAPACKE_zbdsqr_work
-forward LAPACKE_zcgesv
-forward LAPACKE_zcgesv_work
-forward LAPACKE_zcposv
-forward LAPACKE_zcposv_work
-forward LAPACKE_zgb_nancheck
-forward LAPACKE_zgb_trans
-forward LAPACKE_zgbbrd
-forward LAPACKE_zgbbrd_work
-forward LAPACKE_zgbcon
-forward LAPACKE_zgbcon_work
-forward LAPACKE_zgbequ
-forward LAPACKE_zgbequ_work
-forward LAPACKE_zgbequb
-forward LAPACKE_zgbequb_work
-forward LAPACKE_zgbrfs
-forward LAPACKE_zgbrfs_work
-forward LAPACKE_zgbsv
-forward LAPACKE_zgbsv_work
-forward LAPACKE_zgbsvx
-forward LAPACKE_zgbsvx_work
-forward LAPACKE_zgbtrf
-forward LAPACKE_zgbtrf_work
-forward LAPACKE_zgbtrs
-forward LAPACKE_zgbtrs_work
-forward LAPACKE_zge_nancheck
-forward LAPACKE_zge_trans
-forward LAPACKE_zgebak
-forward LAPACKE_zgebak_work
-forward LAPACKE_zgebal
-forward LAPACKE_zgebal_work
-forward LAPACKE_zgebrd
-forward LAPACKE_zgebrd_work
-forward LAPACKE_zgedmd
-forward LAPACKE_zgedmd_work
-forward LAPACKE_zgedmdq
-forward LAPACKE_zgedmdq_work
-forward LAPACKE_zgeequ
-forward LAPACKE_zgeequ_work
-forward LAPACKE_zgeequb
-forward LAPACKE_zgeequb_work
-forward LAPACKE_zgees
-forward LAPACKE_zgees_work
-forward LAPACKE_zgeesx
-forward LAPACKE_zgeesx_work
-forward LAPACKE_zgeev
-forward LAPACKE_zgeev_work
-forward LAPACKE_zgeevx
-forward LAPACKE_zgeevx_work
-forward LAPACKE_zgehrd
-forward LAPACKE_zgehrd_work
-forward LAPACKE_zgejsv
-forward LAPACKE_zgejsv_work
-forward LAPACKE_zgelq
-forward LAPACKE_zgelq2
-forward LAPACKE_zgelq2_work
-forward LAPACKE_zgelq_work
-forward LAPACKE_zgelqf
-forward LAPACKE_zgelqf_work
-forward LAPACKE_zgels
-forward LAPACKE_zgels_work
-forward LAPACKE_zgelsd
-forward LAPACKE_zgelsd_work
-forward LAPACKE_zgelss
-forward LAPACKE_zgelss_work
-forward LAPACKE_zgelsy
-forward LAPACKE_zgelsy_work
-forward LAPACKE_zgemlq
-forward LAPACKE_zgemlq_work
-forward LAPACKE_zgemqr
-forward LAPACKE_zgemqr_work
-forward LAPACKE_zgemqrt
-forward LAPACKE_zgemqrt_work
-forward LAPACKE_zgeqlf
-forward LAPACKE_zgeqlf_work
-forward LAPACKE_zgeqp3
-forward LAPACKE_zgeqp3_work
-forward LAPACKE_zgeqpf
-forward LAPACKE_zgeqpf_work
-forward LAPACKE_zgeqr
-forward LAPACKE_zgeqr2
-forward LAPACKE_zgeqr2_work
-forward LAPACKE_zgeqr_work
-forward LAPACKE_zgeqrfp
-forward LAPACKE_zgeqrfp_work
-forward LAPACKE_zgeqrt
-forward LAPACKE_zgeqrt2
-forward LAPACKE_zgeqrt2_work
-forward LAPACKE_zgeqrt3
-forward LAPACKE_zgeqrt3_work
-forward LAPACKE_zgeqrt_work
-forward LAPACKE_zgerfs
-forward LAPACKE_zgerfs_work
-forward LAPACKE_zgerqf
-forward LAPACKE_zgerqf_work
-forward LAPACKE_zgesvdq
-forward LAPACKE_zgesvdq_work
-forward LAPACKE_zgesvdx
-forward LAPACKE_zgesvdx_work
-forward LAPACKE_zgesvj
-forward LAPACKE_zgesvj_work
-forward LAPACKE_zgesvx
-forward LAPACKE_zgesvx_work
-forward LAPACKE_zgetf2
-forward LAPACKE_zgetf2_work
-forward LAPACKE_zgetrf2
-forward LAPACKE_zgetrf2_work
-forward LAPACKE_zgetsls
-forward LAPACKE_zgetsls_work
-forward LAPACKE_zgetsqrhrt
-forward LAPACKE_zgetsqrhrt_work
-forward LAPACKE_zgg_nancheck
-forward LAPACKE_zgg_trans
-forward LAPACKE_zggbak
-forward LAPACKE_zggbak_work
-forward LAPACKE_zggbal
-forward LAPACKE_zggbal_work
-forward LAPACKE_zgges
-forward LAPACKE_zgges3
-forward LAPACKE_zgges3_work
-forward LAPACKE_zgges_work
-forward LAPACKE_zggesx
-forward LAPACKE_zggesx_work
-forward LAPACKE_zggev
-forward LAPACKE_zggev3
-forward LAPACKE_zggev3_work
-forward LAPACKE_zggev_work
-forward LAPACKE_zggevx
-forward LAPACKE_zggevx_work
-forward LAPACKE_zggglm
-forward LAPACKE_zggglm_work
-forward LAPACKE_zgghd3
-forward LAPACKE_zgghd3_work
-forward LAPACKE_zgghrd
-forward LAPACKE_zgghrd_work
-forward LAPACKE_zgglse
-forward LAPACKE_zgglse_work
-forward LAPACKE_zggqrf
-forward LAPACKE_zggqrf_work
-forward LAPACKE_zggrqf
-forward LAPACKE_zggrqf_work
-forward LAPACKE_zggsvd
-forward LAPACKE_zggsvd3
-forward LAPACKE_zggsvd3_work
-forward LAPACKE_zggsvd_work
-forward LAPACKE_zggsvp
-forward LAPACKE_zggsvp3
-forward LAPACKE_zggsvp3_work
-forward LAPACKE_zggsvp_work
-forward LAPACKE_zgt_nancheck
-forward LAPACKE_zgtcon
-forward LAPACKE_zgtcon_work
-forward LAPACKE_zgtrfs
-forward LAPACKE_zgtrfs_work
-forward LAPACKE_zgtsv
-forward LAPACKE_zgtsv_work
-forward LAPACKE_zgtsvx
-forward LAPACKE_zgtsvx_work
-forward LAPACKE_zgttrf
-forward LAPACKE_zgttrf_work
-forward LAPACKE_zgttrs
-forward LAPACKE_zgttrs_work
-forward LAPACKE_zhb_nancheck
-forward LAPACKE_zhb_trans
-forward LAPACKE_zhbev
-forward LAPACKE_zhbev_2stage
-forward LAPACKE_zhbev_2stage_work
-forward LAPACKE_zhbev_work
-forward LAPACKE_zhbevd
-forward LAPACKE_zhbevd_2stage
-forward LAPACKE_zhbevd_2stage_work
-forward LAPACKE_zhbevd_work
-forward LAPACKE_zhbevx
-forward LAPACKE_zhbevx_2stage
-forward LAPACKE_zhbevx_2stage_work
-forward LAPACKE_zhbevx_work
-forward LAPACKE_zhbgst
-forward LAPACKE_zhbgst_work
-forward LAPACKE_zhbgv
-forward LAPACKE_zhbgv_work
-forward LAPACKE_zhbgvd
-forward LAPACKE_zhbgvd_work
-forward LAPACKE_zhbgvx
-forward LAPACKE_zhbgvx_work
-forward LAPACKE_zhbtrd
-forward LAPACKE_zhbtrd_work
-forward LAPACKE_zhe_nancheck
-forward LAPACKE_zhe_trans
-forward LAPACKE_zhecon
-forward LAPACKE_zhecon_3
-forward LAPACKE_zhecon_3_work
-forward LAPACKE_zhecon_work
-forward LAPACKE_zheequb
-forward LAPACKE_zheequb_work
-forward LAPACKE_zheev_2stage
-forward LAPACKE_zheev_2stage_work
-forward LAPACKE_zheevd_2stage
-forward LAPACKE_zheevd_2stage_work
-forward LAPACKE_zheevr_2stage
-forward LAPACKE_zheevr_2stage_work
-forward LAPACKE_zheevx
-forward LAPACKE_zheevx_2stage
-forward LAPACKE_zheevx_2stage_work
-forward LAPACKE_zheevx_work
-forward LAPACKE_zhegst
-forward LAPACKE_zhegst_work
-forward LAPACKE_zhegv
-forward LAPACKE_zhegv_2stage
-forward LAPACKE_zhegv_2stage_work
-forward LAPACKE_zhegv_work
-forward LAPACKE_zhegvd
-forward LAPACKE_zhegvd_work
-forward LAPACKE_zhegvx
-forward LAPACKE_zhegvx_work
-forward LAPACKE_zherfs
-forward LAPACKE_zherfs_work
-forward LAPACKE_zhesv
-forward LAPACKE_zhesv_aa
-forward LAPACKE_zhesv_aa_2stage
-forward LAPACKE_zhesv_aa_2stage_work
-forward LAPACKE_zhesv_aa_work
-forward LAPACKE_zhesv_rk
-forward LAPACKE_zhesv_rk_work
-forward LAPACKE_zhesv_work
-forward LAPACKE_zhesvx
-forward LAPACKE_zhesvx_work
-forward LAPACKE_zheswapr
-forward LAPACKE_zheswapr_work
-forward LAPACKE_zhetrd
-forward LAPACKE_zhetrd_work
-forward LAPACKE_zhetrf
-forward LAPACKE_zhetrf_aa
-forward LAPACKE_zhetrf_aa_2stage
-forward LAPACKE_zhetrf_aa_2stage_work
-forward LAPACKE_zhetrf_aa_work
-forward LAPACKE_zhetrf_rk
-forward LAPACKE_zhetrf_rk_work
-forward LAPACKE_zhetrf_rook
-forward LAPACKE_zhetrf_rook_work
-forward LAPACKE_zhetrf_work
-forward LAPACKE_zhetri
-forward LAPACKE_zhetri2
-forward LAPACKE_zhetri2_work
-forward LAPACKE_zhetri2x
-forward LAPACKE_zhetri2x_work
-forward LAPACKE_zhetri_3
-forward LAPACKE_zhetri_3_work
-forward LAPACKE_zhetri_work
-forward LAPACKE_zhetrs
-forward LAPACKE_zhetrs2
-forward LAPACKE_zhetrs2_work
-forward LAPACKE_zhetrs_3
-forward LAPACKE_zhetrs_3_work
-forward LAPACKE_zhetrs_aa
-forward LAPACKE_zhetrs_aa_2stage
-forward LAPACKE_zhetrs_aa_2stage_work
-forward LAPACKE_zhetrs_aa_work
-forward LAPACKE_zhetrs_rook
-forward LAPACKE_zhetrs_rook_work
-forward LAPACKE_zhetrs_work
-forward LAPACKE_zhfrk
-forward LAPACKE_zhfrk_work
-forward LAPACKE_zhgeqz
-forward LAPACKE_zhgeqz_work
-forward LAPACKE_zhp_nancheck
-forward LAPACKE_zhp_trans
-forward LAPACKE_zhpcon
-forward LAPACKE_zhpcon_work
-forward LAPACKE_zhpev
-forward LAPACKE_zhpev_work
-forward LAPACKE_zhpevd
-forward LAPACKE_zhpevd_work
-forward LAPACKE_zhpevx
-forward LAPACKE_zhpevx_work
-forward LAPACKE_zhpgst
-forward LAPACKE_zhpgst_work
-forward LAPACKE_zhpgv
-forward LAPACKE_zhpgv_work
-forward LAPACKE_zhpgvd
-forward LAPACKE_zhpgvd_work
-forward LAPACKE_zhpgvx
-forward LAPACKE_zhpgvx_work
-forward LAPACKE_zhprfs
-forward LAPACKE_zhprfs_work
-forward LAPACKE_zhpsv
-forward LAPACKE_zhpsv_work
-forward LAPACKE_zhpsvx
-forward LAPACKE_zhpsvx_work
-forward LAPACKE_zhptrd
-forward LAPACKE_zhptrd_work
-forward LAPACKE_zhptrf
-forward LAPACKE_zhptrf_work
-forward LAPACKE_zhptri
-forward LAPACKE_zhptri_work
-forward LAPACKE_zhptrs
-forward LAPACKE_zhptrs_work
-forward LAPACKE_zhs_nancheck
-forward LAPACKE_zhs_trans
-forward LAPACKE_zhsein
-forward LAPACKE_zhsein_work
-forward LAPACKE_zhseqr
-forward LAPACKE_zhseqr_work
-forward LAPACKE_zlacgv
-forward LAPACKE_zlacgv_work
-forward LAPACKE_zlacn2
-forward LAPACKE_zlacn2_work
-forward LAPACKE_zlacp2
-forward LAPACKE_zlacp2_work
-forward LAPACKE_zlacpy
-forward LAPACKE_zlacpy_work
-forward LAPACKE_zlacrm
-forward LAPACKE_zlacrm_work
-forward LAPACKE_zlag2c
-forward LAPACKE_zlag2c_work
-forward LAPACKE_zlagge
-forward LAPACKE_zlagge_work
-forward LAPACKE_zlaghe
-forward LAPACKE_zlaghe_work
-forward LAPACKE_zlagsy
-forward LAPACKE_zlagsy_work
-forward LAPACKE_zlangb
-forward LAPACKE_zlangb_work
-forward LAPACKE_zlange
-forward LAPACKE_zlange_work
-forward LAPACKE_zlanhe
-forward LAPACKE_zlanhe_work
-forward LAPACKE_zlansy
-forward LAPACKE_zlansy_work
-forward LAPACKE_zlantr
-forward LAPACKE_zlantr_work
-forward LAPACKE_zlapmr
-forward LAPACKE_zlapmr_work
-forward LAPACKE_zlapmt
-forward LAPACKE_zlapmt_work
-forward LAPACKE_zlarcm
-forward LAPACKE_zlarcm_work
-forward LAPACKE_zlarfb
-forward LAPACKE_zlarfb_work
-forward LAPACKE_zlarfg
-forward LAPACKE_zlarfg_work
-forward LAPACKE_zlarft
-forward LAPACKE_zlarft_work
-forward LAPACKE_zlarfx
-forward LAPACKE_zlarfx_work
-forward LAPACKE_zlarnv
-forward LAPACKE_zlarnv_work
-forward LAPACKE_zlascl
-forward LAPACKE_zlascl_work
-forward LAPACKE_zlaset
-forward LAPACKE_zlaset_work
-forward LAPACKE_zlassq
-forward LAPACKE_zlassq_work
-forward LAPACKE_zlaswp
-forward LAPACKE_zlaswp_work
-forward LAPACKE_zlatms
-forward LAPACKE_zlatms_work
-forward LAPACKE_zlauum
-forward LAPACKE_zlauum_work
-forward LAPACKE_zpb_nancheck
-forward LAPACKE_zpb_trans
-forward LAPACKE_zpbcon
-forward LAPACKE_zpbcon_work
-forward LAPACKE_zpbequ
-forward LAPACKE_zpbequ_work
-forward LAPACKE_zpbrfs
-forward LAPACKE_zpbrfs_work
-forward LAPACKE_zpbstf
-forward LAPACKE_zpbstf_work
-forward LAPACKE_zpbsv
-forward LAPACKE_zpbsv_work
-forward LAPACKE_zpbsvx
-forward LAPACKE_zpbsvx_work
-forward LAPACKE_zpbtrf
-forward LAPACKE_zpbtrf_work
-forward LAPACKE_zpbtrs
-forward LAPACKE_zpbtrs_work
-forward LAPACKE_zpf_nancheck
-forward LAPACKE_zpf_trans
-forward LAPACKE_zpftrf
-forward LAPACKE_zpftrf_work
-forward LAPACKE_zpftri
-forward LAPACKE_zpftri_work
-forward LAPACKE_zpftrs
-forward LAPACKE_zpftrs_work
-forward LAPACKE_zpo_nancheck
-forward LAPACKE_zpo_trans
-forward LAPACKE_zpocon
-forward LAPACKE_zpocon_work
-forward LAPACKE_zpoequ
-forward LAPACKE_zpoequ_work
-forward LAPACKE_zpoequb
-forward LAPACKE_zpoequb_work
-forward LAPACKE_zporfs
-forward LAPACKE_zporfs_work
-forward LAPACKE_zposvx
-forward LAPACKE_zposvx_work
-forward LAPACKE_zpotrf2
-forward LAPACKE_zpotrf2_work
-forward LAPACKE_zpotri
-forward LAPACKE_zpotri_work
-forward LAPACKE_zpp_nancheck
-forward LAPACKE_zpp_trans
-forward LAPACKE_zppcon
-forward LAPACKE_zppcon_work
-forward LAPACKE_zppequ
-forward LAPACKE_zppequ_work
-forward LAPACKE_zpprfs
-forward LAPACKE_zpprfs_work
-forward LAPACKE_zppsv
-forward LAPACKE_zppsv_work
-forward LAPACKE_zppsvx
-forward LAPACKE_zppsvx_work
-forward LAPACKE_zpptrf
-forward LAPACKE_zpptrf_work
-forward LAPACKE_zpptri
-forward LAPACKE_zpptri_work
-forward LAPACKE_zpptrs
-forward LAPACKE_zpptrs_work
-forward LAPACKE_zpstrf
-forward LAPACKE_zpstrf_work
-forward LAPACKE_zpt_nancheck
-forward LAPACKE_zptcon
-forward LAPACKE_zptcon_work
-forward LAPACKE_zpteqr
-forward LAPACKE_zpteqr_work
-forward LAPACKE_zptrfs
-forward LAPACKE_zptrfs_work
-forward LAPACKE_zptsv
-forward LAPACKE_zptsv_work
-forward LAPACKE_zptsvx
-forward LAPACKE_zptsvx_work
-forward LAPACKE_zpttrf
-forward LAPACKE_zpttrf_work
-forward LAPACKE_zpttrs
-forward LAPACKE_zpttrs_work
-forward LAPACKE_zsp_nancheck
-forward LAPACKE_zsp_trans
-forward LAPACKE_zspcon
-forward LAPACKE_zspcon_work
-forward LAPACKE_zsprfs
-forward LAPACKE_zsprfs_work
-forward LAPACKE_zspsv
-forward LAPACKE_zspsv_work
-forward LAPACKE_zspsvx
-forward LAPACKE_zspsvx_work
-forward LAPACKE_zsptrf
-forward LAPACKE_zsptrf_work
-forward LAPACKE_zsptri
-forward LAPACKE_zsptri_work
-forward LAPACKE_zsptrs
-forward LAPACKE_zsptrs_work
-forward LAPACKE_zst_nancheck
-forward LAPACKE_zstedc
-forward LAPACKE_zstedc_work
-forward LAPACKE_zstegr
-forward LAPACKE_zstegr_work
-forward LAPACKE_zstein
-forward LAPACKE_zstein_work
-forward LAPACKE_zstemr
-forward LAPACKE_zstemr_work
-forward LAPACKE_zsteqr
-forward LAPACKE_zsteqr_work
-forward LAPACKE_zsy_nancheck
-forward LAPACKE_zsy_trans
-forward LAPACKE_zsycon
-forward LAPACKE_zsycon_3
-forward LAPACKE_zsycon_3_work
-forward LAPACKE_zsycon_work
-forward LAPACKE_zsyconv
-forward LAPACKE_zsyconv_work
-forward LAPACKE_zsyequb
-forward LAPACKE_zsyequb_work
-forward LAPACKE_zsyr
-forward LAPACKE_zsyr_work
-forward LAPACKE_zsyrfs
-forward LAPACKE_zsyrfs_work
-forward LAPACKE_zsysv
-forward LAPACKE_zsysv_aa
-forward LAPACKE_zsysv_aa_2stage
-forward LAPACKE_zsysv_aa_2stage_work
-forward LAPACKE_zsysv_aa_work
-forward LAPACKE_zsysv_rk
-forward LAPACKE_zsysv_rk_work
-forward LAPACKE_zsysv_rook
-forward LAPACKE_zsysv_rook_work
-forward LAPACKE_zsysv_work
-forward LAPACKE_zsysvx
-forward LAPACKE_zsysvx_work
-forward LAPACKE_zsyswapr
-forward LAPACKE_zsyswapr_work
-forward LAPACKE_zsytrf
-forward LAPACKE_zsytrf_aa
-forward LAPACKE_zsytrf_aa_2stage
-forward LAPACKE_zsytrf_aa_2stage_work
-forward LAPACKE_zsytrf_aa_work
-forward LAPACKE_zsytrf_rk
-forward LAPACKE_zsytrf_rk_work
-forward LAPACKE_zsytrf_rook
-forward LAPACKE_zsytrf_rook_work
-forward LAPACKE_zsytrf_work
-forward LAPACKE_zsytri
-forward LAPACKE_zsytri2
-forward LAPACKE_zsytri2_work
-forward LAPACKE_zsytri2x
-forward LAPACKE_zsytri2x_work
-forward LAPACKE_zsytri_3
-forward LAPACKE_zsytri_3_work
-forward LAPACKE_zsytri_work
-forward LAPACKE_zsytrs
-forward LAPACKE_zsytrs2
-forward LAPACKE_zsytrs2_work
-forward LAPACKE_zsytrs_3
-forward LAPACKE_zsytrs_3_work
-forward LAPACKE_zsytrs_aa
-forward LAPACKE_zsytrs_aa_2stage
-forward LAPACKE_zsytrs_aa_2stage_work
-forward LAPACKE_zsytrs_aa_work
-forward LAPACKE_zsytrs_rook
-forward LAPACKE_zsytrs_rook_work
-forward LAPACKE_zsytrs_work
-forward LAPACKE_ztb_nancheck
-forward LAPACKE_ztb_trans
-forward LAPACKE_ztbcon
-forward LAPACKE_ztbcon_work
-forward LAPACKE_ztbrfs
-forward LAPACKE_ztbrfs_work
-forward LAPACKE_ztbtrs
-forward LAPACKE_ztbtrs_work
-forward LAPACKE_ztf_nancheck
-forward LAPACKE_ztf_trans
-forward LAPACKE_ztfsm
-forward LAPACKE_ztfsm_work
-forward LAPACKE_ztftri
-forward LAPACKE_ztftri_work
-forward LAPACKE_ztfttp
-forward LAPACKE_ztfttp_work
-forward LAPACKE_ztfttr
-forward LAPACKE_ztfttr_work
-forward LAPACKE_ztgevc
-forward LAPACKE_ztgevc_work
-forward LAPACKE_ztgexc
-forward LAPACKE_ztgexc_work
-forward LAPACKE_ztgsen
-forward LAPACKE_ztgsen_work
-forward LAPACKE_ztgsja
-forward LAPACKE_ztgsja_work
-forward LAPACKE_ztgsna
-forward LAPACKE_ztgsna_work
-forward LAPACKE_ztgsyl
-forward LAPACKE_ztgsyl_work
-forward LAPACKE_ztp_nancheck
-forward LAPACKE_ztp_trans
-forward LAPACKE_ztpcon
-forward LAPACKE_ztpcon_work
-forward LAPACKE_ztpmqrt
-forward LAPACKE_ztpmqrt_work
-forward LAPACKE_ztpqrt
-forward LAPACKE_ztpqrt2
-forward LAPACKE_ztpqrt2_work
-forward LAPACKE_ztpqrt_work
-forward LAPACKE_ztprfb
-forward LAPACKE_ztprfb_work
-forward LAPACKE_ztprfs
-forward LAPACKE_ztprfs_work
-forward LAPACKE_ztptri
-forward LAPACKE_ztptri_work
-forward LAPACKE_ztptrs
-forward LAPACKE_ztptrs_work
-forward LAPACKE_ztpttf
-forward LAPACKE_ztpttf_work
-forward LAPACKE_ztpttr
-forward LAPACKE_ztpttr_work
-forward LAPACKE_ztr_nancheck
-forward LAPACKE_ztr_trans
-forward LAPACKE_ztrcon
-forward LAPACKE_ztrcon_work
-forward LAPACKE_ztrevc
-forward LAPACKE_ztrevc_work
-forward LAPACKE_ztrexc
-forward LAPACKE_ztrexc_work
-forward LAPACKE_ztrrfs
-forward LAPACKE_ztrrfs_work
-forward LAPACKE_ztrsen
-forward LAPACKE_ztrsen_work
-forward LAPACKE_ztrsna
-forward LAPACKE_ztrsna_work
-forward LAPACKE_ztrsyl
-forward LAPACKE_ztrsyl3
-forward LAPACKE_ztrsyl3_work
-forward LAPACKE_ztrsyl_work
-forward LAPACKE_ztrtri
-forward LAPACKE_ztrtri_work
-forward LAPACKE_ztrtrs
-forward LAPACKE_ztrtrs_work
-forward LAPACKE_ztrttf
-forward LAPACKE_ztrttf_work
-forward LAPACKE_ztrttp
-forward LAPACKE_ztrttp_work
-forward LAPACKE_ztz_nancheck
-forward LAPACKE_ztz_trans
-forward LAPACKE_ztzrzf
-forward LAPACKE_ztzrzf_work
-forward LAPACKE_zunbdb
-forward LAPACKE_zunbdb_work
-forward LAPACKE_zuncsd
-forward LAPACKE_zuncsd2by1
-forward LAPACKE_zuncsd2by1_work
-forward LAPACKE_zuncsd_work
-forward LAPACKE_zungbr
-forward LAPACKE_zungbr_work
-forward LAPACKE_zunghr
-forward LAPACKE_zunghr_work
-forward LAPACKE_zunglq
-forward LAPACKE_zunglq_work
-forward LAPACKE_zungql
-forward LAPACKE_zungql_work
-forward LAPACKE_zungrq
-forward LAPACKE_zungrq_work
-forward LAPACKE_zungtr
-forward LAPACKE_zungtr_work
-forward LAPACKE_zungtsqr_row
-forward LAPACKE_zungtsqr_row_work
-forward LAPACKE_zunhr_col
-forward LAPACKE_zunhr_col_work
-forward LAPACKE_zunmbr
-forward LAPACKE_zunmbr_work
-forward LAPACKE_zunmhr
-forward LAPACKE_zunmhr_work
-forward LAPACKE_zunmlq
-forward LAPACKE_zunmlq_work
-forward LAPACKE_zunmql
-forward LAPACKE_zunmql_work
-forward LAPACKE_zunmrq
-forward LAPACKE_zunmrq_work
-forward LAPACKE_zunmrz
-forward LAPACKE_zunmrz_work
-forward LAPACKE_zunmtr
-forward LAPACKE_zunmtr_work
-forward LAPACKE_zupgtr
-forward LAPACKE_zupgtr_work
-forward LAPACKE_zupmtr
-forward LAPACKE_zupmtr_work
-forward __la_xisnan_MOD_disnan
-forward __la_xisnan_MOD_sisnan
-forward cbbcsd_
-forward cbdsqr_
-forward cgbbrd_
-forward cgbcon_
-forward cgbequ_
-forward cgbequb_
-forward cgbrfs_
-forward cgbsv_
-forward cgbsvx_
-forward cgbtf2_
-forward cgbtrf_
-forward cgbtrs_
-forward cgebak_
-forward cgebal_
-forward cgebd2_
-forward cgebrd_
-forward cgedmd_
-forward cgedmdq_
-forward cgeequ_
-forward cgeequb_
-forward cgees_
-forward cgeesx_
-forward cgeev_
-forward cgeevx_
-forward cgegs_
-forward cgegv_
-forward cgehd2_
-forward cgehrd_
-forward cgejsv_
-forward cgelq2_
-forward cgelq_
-forward cgelqf_
-forward cgelqs_
-forward cgelqt3_
-forward cgelqt_
-forward cgels_
-forward cgelsd_
-forward cgelss_
-forward cgelst_
-forward cgelsx_
-forward cgelsy_
-forward cgemlq_
-forward cgemlqt_
-forward cgemqr_
-forward cgemqrt_
-forward cgeql2_
-forward cgeqlf_
-forward cgeqp3_
-forward cgeqp3rk_
-forward cgeqpf_
-forward cgeqr2_
-forward cgeqr2p_
-forward cgeqr_
-forward cgeqrfp_
-forward cgeqrs_
-forward cgeqrt2_
-forward cgeqrt3_
-forward cgeqrt_
-forward cgerfs_
-forward cgerq2_
-forward cgerqf_
-forward cgesc2_
-forward cgesvdq_
-forward cgesvdx_
-forward cgesvj_
-forward cgesvx_
-forward cgetc2_
-forward cgetf2_
-forward cgetrf2_
-forward cgetsls_
-forward cgetsqrhrt_
-forward cggbak_
-forward cggbal_
-forward cgges3_
-forward cgges_
-forward cggesx_
-forward cggev3_
-forward cggev_
-forward cggevx_
-forward cggglm_
-forward cgghd3_
-forward cgghrd_
-forward cgglse_
-forward cggqrf_
-forward cggrqf_
-forward cggsvd3_
-forward cggsvd_
-forward cggsvp3_
-forward cggsvp_
-forward cgsvj0_
-forward cgsvj1_
-forward cgtcon_
-forward cgtrfs_
-forward cgtsv_
-forward cgtsvx_
-forward cgttrf_
-forward cgttrs_
-forward cgtts2_
-forward chb2st_kernels_
-forward chbev_
-forward chbev_2stage_
-forward chbevd_
-forward chbevd_2stage_
-forward chbevx_
-forward chbevx_2stage_
-forward chbgst_
-forward chbgv_
-forward chbgvd_
-forward chbgvx_
-forward chbtrd_
-forward checon_
-forward checon_3_
-forward checon_rook_
-forward cheequb_
-forward cheev_2stage_
-forward cheevd_2stage_
-forward cheevr_2stage_
-forward cheevx_
-forward cheevx_2stage_
-forward chegs2_
-forward chegst_
-forward chegv_
-forward chegv_2stage_
-forward chegvd_
-forward chegvx_
-forward cherfs_
-forward chesv_
-forward chesv_aa_
-forward chesv_aa_2stage_
-forward chesv_rk_
-forward chesv_rook_
-forward chesvx_
-forward cheswapr_
-forward chetd2_
-forward chetf2_
-forward chetf2_rk_
-forward chetf2_rook_
-forward chetrd_
-forward chetrd_2stage_
-forward chetrd_hb2st_
-forward chetrd_he2hb_
-forward chetrf_
-forward chetrf_aa_
-forward chetrf_aa_2stage_
-forward chetrf_rk_
-forward chetrf_rook_
-forward chetri2_
-forward chetri2x_
-forward chetri_
-forward chetri_3_
-forward chetri_3x_
-forward chetri_rook_
-forward chetrs2_
-forward chetrs_
-forward chetrs_3_
-forward chetrs_aa_
-forward chetrs_aa_2stage_
-forward chetrs_rook_
-forward chfrk_
-forward chgeqz_
-forward chla_transtype_
-forward chpcon_
-forward chpev_
-forward chpevd_
-forward chpevx_
-forward chpgst_
-forward chpgv_
-forward chpgvd_
-forward chpgvx_
-forward chprfs_
-forward chpsv_
-forward chpsvx_
-forward chptrd_
-forward chptrf_
-forward chptri_
-forward chptrs_
-forward chsein_
-forward chseqr_
-forward clabrd_
-forward clacgv_
-forward clacn2_
-forward clacon_
-forward clacp2_
-forward clacpy_
-forward clacrm_
-forward clacrt_
-forward cladiv_
-forward claed0_
-forward claed7_
-forward claed8_
-forward claein_
-forward claesy_
-forward claev2_
-forward clag2z_
-forward clags2_
-forward clagtm_
-forward clahef_
-forward clahef_aa_
-forward clahef_rk_
-forward clahef_rook_
-forward clahqr_
-forward clahr2_
-forward clahrd_
-forward claic1_
-forward clals0_
-forward clalsa_
-forward clalsd_
-forward clamswlq_
-forward clamtsqr_
-forward clangb_
-forward clange_
-forward clangt_
-forward clanhb_
-forward clanhe_
-forward clanhf_
-forward clanhp_
-forward clanhs_
-forward clanht_
-forward clansb_
-forward clansp_
-forward clansy_
-forward clantb_
-forward clantp_
-forward clantr_
-forward clapll_
-forward clapmr_
-forward clapmt_
-forward claqgb_
-forward claqge_
-forward claqhb_
-forward claqhe_
-forward claqhp_
-forward claqp2_
-forward claqp2rk_
-forward claqp3rk_
-forward claqps_
-forward claqr0_
-forward claqr1_
-forward claqr2_
-forward claqr3_
-forward claqr4_
-forward claqr5_
-forward claqsb_
-forward claqsp_
-forward claqsy_
-forward claqz0_
-forward claqz1_
-forward claqz2_
-forward claqz3_
-forward clar1v_
-forward clar2v_
-forward clarcm_
-forward clarf1f_
-forward clarf1l_
-forward clarf_
-forward clarfb_
-forward clarfb_gett_
-forward clarfg_
-forward clarfgp_
-forward clarft_
-forward clarft_lvl2_
-forward clarfx_
-forward clarfy_
-forward clargv_
-forward clarnv_
-forward clarrv_
-forward clartg_
-forward clartv_
-forward clarz_
-forward clarzb_
-forward clarzt_
-forward clascl_
-forward claset_
-forward clasr_
-forward classq_
-forward claswlq_
-forward claswp_
-forward clasyf_
-forward clasyf_aa_
-forward clasyf_rk_
-forward clasyf_rook_
-forward clatbs_
-forward clatdf_
-forward clatps_
-forward clatrd_
-forward clatrs3_
-forward clatrs_
-forward clatrz_
-forward clatsqr_
-forward clatzm_
-forward claunhr_col_getrfnp2_
-forward claunhr_col_getrfnp_
-forward clauu2_
-forward clauum_
-forward cpbcon_
-forward cpbequ_
-forward cpbrfs_
-forward cpbstf_
-forward cpbsv_
-forward cpbsvx_
-forward cpbtf2_
-forward cpbtrf_
-forward cpbtrs_
-forward cpftrf_
-forward cpftri_
-forward cpftrs_
-forward cpocon_
-forward cpoequ_
-forward cpoequb_
-forward cporfs_
-forward cposvx_
-forward cpotf2_
-forward cpotrf2_
-forward cpotri_
-forward cppcon_
-forward cppequ_
-forward cpprfs_
-forward cppsv_
-forward cppsvx_
-forward cpptrf_
-forward cpptri_
-forward cpptrs_
-forward cpstf2_
-forward cpstrf_
-forward cptcon_
-forward cpteqr_
-forward cptrfs_
-forward cptsv_
-forward cptsvx_
-forward cpttrf_
-forward cpttrs_
-forward cptts2_
-forward crot_
-forward crscl_
-forward cspcon_
-forward cspmv_
-forward cspr_
-forward csprfs_
-forward cspsv_
-forward cspsvx_
-forward csptrf_
-forward csptri_
-forward csptrs_
-forward csrscl_
-forward cstedc_
-forward cstegr_
-forward cstein_
-forward cstemr_
-forward csteqr_
-forward csycon_
-forward csycon_3_
-forward csycon_rook_
-forward csyconv_
-forward csyconvf_
-forward csyconvf_rook_
-forward csyequb_
-forward csymv_
-forward csyr_
-forward csyrfs_
-forward csysv_
-forward csysv_aa_
-forward csysv_aa_2stage_
-forward csysv_rk_
-forward csysv_rook_
-forward csysvx_
-forward csyswapr_
-forward csytf2_
-forward csytf2_rk_
-forward csytf2_rook_
-forward csytrf_
-forward csytrf_aa_
-forward csytrf_aa_2stage_
-forward csytrf_rk_
-forward csytrf_rook_
-forward csytri2_
-forward csytri2x_
-forward csytri_
-forward csytri_3_
-forward csytri_3x_
-forward csytri_rook_
-forward csytrs2_
-forward csytrs_
-forward csytrs_3_
-forward csytrs_aa_
-forward csytrs_aa_2stage_
-forward csytrs_rook_
-forward ctbcon_
-forward ctbrfs_
-forward ctbtrs_
-forward ctfsm_
-forward ctftri_
-forward ctfttp_
-forward ctfttr_
-forward ctgevc_
-forward ctgex2_
-forward ctgexc_
-forward ctgsen_
-forward ctgsja_
-forward ctgsna_
-forward ctgsy2_
-forward ctgsyl_
-forward ctpcon_
-forward ctplqt2_
-forward ctplqt_
-forward ctpmlqt_
-forward ctpmqrt_
-forward ctpqrt2_
-forward ctpqrt_
-forward ctprfb_
-forward ctprfs_
-forward ctptri_
-forward ctptrs_
-forward ctpttf_
-forward ctpttr_
-forward ctrcon_
-forward ctrevc3_
-forward ctrevc_
-forward ctrexc_
-forward ctrrfs_
-forward ctrsen_
-forward ctrsna_
-forward ctrsyl3_
-forward ctrsyl_
-forward ctrti2_
-forward ctrtri_
-forward ctrtrs_
-forward ctrttf_
-forward ctrttp_
-forward ctzrqf_
-forward ctzrzf_
-forward cunbdb1_
-forward cunbdb2_
-forward cunbdb3_
-forward cunbdb4_
-forward cunbdb5_
-forward cunbdb6_
-forward cunbdb_
-forward cuncsd2by1_
-forward cuncsd_
-forward cung2l_
-forward cung2r_
-forward cungbr_
-forward cunghr_
-forward cungl2_
-forward cunglq_
-forward cungql_
-forward cungr2_
-forward cungrq_
-forward cungtr_
-forward cungtsqr_
-forward cungtsqr_row_
-forward cunhr_col_
-forward cunm22_
-forward cunm2l_
-forward cunm2r_
-forward cunmbr_
-forward cunmhr_
-forward cunml2_
-forward cunmlq_
-forward cunmql_
-forward cunmr2_
-forward cunmr3_
-forward cunmrq_
-forward cunmrz_
-forward cunmtr_
-forward cupgtr_
-forward cupmtr_
-forward dbbcsd_
-forward dbdsdc_
-forward dbdsqr_
-forward dbdsvdx_
-forward dcombssq_
-forward ddisna_
-forward dgbbrd_
-forward dgbcon_
-forward dgbequ_
-forward dgbequb_
-forward dgbrfs_
-forward dgbsv_
-forward dgbsvx_
-forward dgbtf2_
-forward dgbtrf_
-forward dgbtrs_
-forward dgebak_
-forward dgebal_
-forward dgebd2_
-forward dgebrd_
-forward dgedmd_
-forward dgedmdq_
-forward dgeequ_
-forward dgeequb_
-forward dgees_
-forward dgeesx_
-forward dgeev_
-forward dgeevx_
-forward dgegs_
-forward dgegv_
-forward dgehd2_
-forward dgehrd_
-forward dgejsv_
-forward dgelq2_
-forward dgelq_
-forward dgelqf_
-forward dgelqs_
-forward dgelqt3_
-forward dgelqt_
-forward dgels_
-forward dgelsd_
-forward dgelss_
-forward dgelst_
-forward dgelsx_
-forward dgelsy_
-forward dgemlq_
-forward dgemlqt_
-forward dgemqr_
-forward dgemqrt_
-forward dgeql2_
-forward dgeqlf_
-forward dgeqp3_
-forward dgeqp3rk_
-forward dgeqpf_
-forward dgeqr2_
-forward dgeqr2p_
-forward dgeqr_
-forward dgeqrfp_
-forward dgeqrs_
-forward dgeqrt2_
-forward dgeqrt3_
-forward dgeqrt_
-forward dgerfs_
-forward dgerq2_
-forward dgerqf_
-forward dgesc2_
-forward dgesvdq_
-forward dgesvdx_
-forward dgesvj_
-forward dgesvx_
-forward dgetc2_
-forward dgetf2_
-forward dgetrf2_
-forward dgetsls_
-forward dgetsqrhrt_
-forward dggbak_
-forward dggbal_
-forward dgges3_
-forward dgges_
-forward dggesx_
-forward dggev3_
-forward dggev_
-forward dggevx_
-forward dggglm_
-forward dgghd3_
-forward dgghrd_
-forward dgglse_
-forward dggqrf_
-forward dggrqf_
-forward dggsvd3_
-forward dggsvd_
-forward dggsvp3_
-forward dggsvp_
-forward dgsvj0_
-forward dgsvj1_
-forward dgtcon_
-forward dgtrfs_
-forward dgtsv_
-forward dgtsvx_
-forward dgttrf_
-forward dgttrs_
-forward dgtts2_
-forward dhgeqz_
-forward dhsein_
-forward dhseqr_
-forward disnan_
-forward dlabad_
-forward dlabrd_
-forward dlacn2_
-forward dlacon_
-forward dlacpy_
-forward dladiv1_
-forward dladiv2_
-forward dladiv_
-forward dlae2_
-forward dlaebz_
-forward dlaed0_
-forward dlaed1_
-forward dlaed2_
-forward dlaed3_
-forward dlaed4_
-forward dlaed5_
-forward dlaed6_
-forward dlaed7_
-forward dlaed8_
-forward dlaed9_
-forward dlaeda_
-forward dlaein_
-forward dlaev2_
-forward dlaexc_
-forward dlag2_
-forward dlag2s_
-forward dlags2_
-forward dlagtf_
-forward dlagtm_
-forward dlagts_
-forward dlagv2_
-forward dlahqr_
-forward dlahr2_
-forward dlahrd_
-forward dlaic1_
-forward dlaisnan_
-forward dlaln2_
-forward dlals0_
-forward dlalsa_
-forward dlalsd_
-forward dlamc3_
-forward dlamch_
-forward dlamrg_
-forward dlamswlq_
-forward dlamtsqr_
-forward dlaneg_
-forward dlangb_
-forward dlange_
-forward dlangt_
-forward dlanhs_
-forward dlansb_
-forward dlansf_
-forward dlansp_
-forward dlanst_
-forward dlansy_
-forward dlantb_
-forward dlantp_
-forward dlantr_
-forward dlanv2_
-forward dlaorhr_col_getrfnp2_
-forward dlaorhr_col_getrfnp_
-forward dlapll_
-forward dlapmr_
-forward dlapmt_
-forward dlapy2_
-forward dlapy3_
-forward dlaqgb_
-forward dlaqge_
-forward dlaqp2_
-forward dlaqp2rk_
-forward dlaqp3rk_
-forward dlaqps_
-forward dlaqr0_
-forward dlaqr1_
-forward dlaqr2_
-forward dlaqr3_
-forward dlaqr4_
-forward dlaqr5_
-forward dlaqsb_
-forward dlaqsp_
-forward dlaqsy_
-forward dlaqtr_
-forward dlaqz0_
-forward dlaqz1_
-forward dlaqz2_
-forward dlaqz3_
-forward dlaqz4_
-forward dlar1v_
-forward dlar2v_
-forward dlarf1f_
-forward dlarf1l_
-forward dlarf_
-forward dlarfb_
-forward dlarfb_gett_
-forward dlarfg_
-forward dlarfgp_
-forward dlarft_
-forward dlarft_lvl2_
-forward dlarfx_
-forward dlarfy_
-forward dlargv_
-forward dlarmm_
-forward dlarnv_
-forward dlarra_
-forward dlarrb_
-forward dlarrc_
-forward dlarrd_
-forward dlarre_
-forward dlarrf_
-forward dlarrj_
-forward dlarrk_
-forward dlarrr_
-forward dlarrv_
-forward dlartg_
-forward dlartgp_
-forward dlartgs_
-forward dlartv_
-forward dlaruv_
-forward dlarz_
-forward dlarzb_
-forward dlarzt_
-forward dlas2_
-forward dlascl_
-forward dlasd0_
-forward dlasd1_
-forward dlasd2_
-forward dlasd3_
-forward dlasd4_
-forward dlasd5_
-forward dlasd6_
-forward dlasd7_
-forward dlasd8_
-forward dlasda_
-forward dlasdq_
-forward dlasdt_
-forward dlaset_
-forward dlasq1_
-forward dlasq2_
-forward dlasq3_
-forward dlasq4_
-forward dlasq5_
-forward dlasq6_
-forward dlasr_
-forward dlasrt_
-forward dlassq_
-forward dlasv2_
-forward dlaswlq_
-forward dlaswp_
-forward dlasy2_
-forward dlasyf_
-forward dlasyf_aa_
-forward dlasyf_rk_
-forward dlasyf_rook_
-forward dlat2s_
-forward dlatbs_
-forward dlatdf_
-forward dlatps_
-forward dlatrd_
-forward dlatrs3_
-forward dlatrs_
-forward dlatrz_
-forward dlatsqr_
-forward dlatzm_
-forward dlauu2_
-forward dlauum_
-forward dopgtr_
-forward dopmtr_
-forward dorbdb1_
-forward dorbdb2_
-forward dorbdb3_
-forward dorbdb4_
-forward dorbdb5_
-forward dorbdb6_
-forward dorbdb_
-forward dorcsd2by1_
-forward dorcsd_
-forward dorg2l_
-forward dorg2r_
-forward dorgbr_
-forward dorghr_
-forward dorgl2_
-forward dorglq_
-forward dorgql_
-forward dorgr2_
-forward dorgrq_
-forward dorgtr_
-forward dorgtsqr_
-forward dorgtsqr_row_
-forward dorhr_col_
-forward dorm22_
-forward dorm2l_
-forward dorm2r_
-forward dormbr_
-forward dormhr_
-forward dorml2_
-forward dormlq_
-forward dormql_
-forward dormr2_
-forward dormr3_
-forward dormrq_
-forward dormrz_
-forward dormtr_
-forward dpbcon_
-forward dpbequ_
-forward dpbrfs_
-forward dpbstf_
-forward dpbsv_
-forward dpbsvx_
-forward dpbtf2_
-forward dpbtrf_
-forward dpbtrs_
-forward dpftrf_
-forward dpftri_
-forward dpftrs_
-forward dpocon_
-forward dpoequ_
-forward dpoequb_
-forward dporfs_
-forward dposvx_
-forward dpotf2_
-forward dpotrf2_
-forward dpotri_
-forward dppcon_
-forward dppequ_
-forward dpprfs_
-forward dppsv_
-forward dppsvx_
-forward dpptrf_
-forward dpptri_
-forward dpptrs_
-forward dpstf2_
-forward dpstrf_
-forward dptcon_
-forward dpteqr_
-forward dptrfs_
-forward dptsv_
-forward dptsvx_
-forward dpttrf_
-forward dpttrs_
-forward dptts2_
-forward droundup_lwork_
-forward drscl_
-forward dsb2st_kernels_
-forward dsbev_
-forward dsbev_2stage_
-forward dsbevd_
-forward dsbevd_2stage_
-forward dsbevx_
-forward dsbevx_2stage_
-forward dsbgst_
-forward dsbgv_
-forward dsbgvd_
-forward dsbgvx_
-forward dsbtrd_
+forward LAPACKE_slarfb, iiiiiiiipipipi
+forward LAPACKE_slarfb_work, iiiiiiiipipipipi
+forward LAPACKE_slarfg, ippip
+forward LAPACKE_slarfg_work, ippip
+forward LAPACKE_slarft, iiiiipippi
+forward LAPACKE_slarft_work, iiiiipippi
+forward LAPACKE_slarfx, iiiippip
+forward LAPACKE_slarfx_work, iiiippip
+forward LAPACKE_slarnv, ipip
+forward LAPACKE_slarnv_work, ipip
+forward LAPACKE_slartgp, ppp
+forward LAPACKE_slartgp_work, ppp
+forward LAPACKE_slartgs, pp
+forward LAPACKE_slartgs_work, pp
+forward LAPACKE_slascl, iiiiiipi
+forward LAPACKE_slascl_work, iiiiiipi
+forward LAPACKE_slaset, iiiipi
+forward LAPACKE_slaset_work, iiiipi
+forward LAPACKE_slasrt, iip
+forward LAPACKE_slasrt_work, iip
+forward LAPACKE_slassq, ipipp
+forward LAPACKE_slassq_work, ipipp
+forward LAPACKE_slaswp, iipiiipi
+forward LAPACKE_slaswp_work, iipiiipi
+forward LAPACKE_slatms, iiiipipiiiipi
+forward LAPACKE_slatms_work, iiiipipiiiipip
+forward LAPACKE_slauum, iiipi
+forward LAPACKE_slauum_work, iiipi
+forward LAPACKE_sopgtr, iiipppi
+forward LAPACKE_sopgtr_work, iiipppip
+forward LAPACKE_sopmtr, iiiiiipppi
+forward LAPACKE_sopmtr_work, iiiiiipppip
+forward LAPACKE_sorbdb, iiiiiipipipipipppppp
+forward LAPACKE_sorbdb_work, iiiiiipipipipipppppppi
+forward LAPACKE_sorcsd, iiiiiiiiiipipipipippipipipi
+forward LAPACKE_sorcsd2by1, iiiiiiipipippipipi
+forward LAPACKE_sorcsd2by1_work, iiiiiiipipippipipipip
+forward LAPACKE_sorcsd_work, iiiiiiiiiipipipipippipipipipip
+forward LAPACKE_sorgbr, iiiiipip
+forward LAPACKE_sorgbr_work, iiiiipippi
+forward LAPACKE_sorghr, iiiipip
+forward LAPACKE_sorghr_work, iiiipippi
+forward LAPACKE_sorglq, iiiipip
+forward LAPACKE_sorglq_work, iiiipippi
+forward LAPACKE_sorgql, iiiipip
+forward LAPACKE_sorgql_work, iiiipippi
+forward LAPACKE_sorgrq, iiiipip
+forward LAPACKE_sorgrq_work, iiiipippi
+forward LAPACKE_sorgtr, iiipip
+forward LAPACKE_sorgtr_work, iiipippi
+forward LAPACKE_sorgtsqr_row, iiiiipipi
+forward LAPACKE_sorgtsqr_row_work, iiiiipipipi
+forward LAPACKE_sorhr_col, iiiipipip
+forward LAPACKE_sorhr_col_work, iiiipipip
+forward LAPACKE_sormbr, iiiiiiipippi
+forward LAPACKE_sormbr_work, iiiiiiipippipi
+forward LAPACKE_sormhr, iiiiiiipippi
+forward LAPACKE_sormhr_work, iiiiiiipippipi
+forward LAPACKE_sormlq, iiiiiipippi
+forward LAPACKE_sormlq_work, iiiiiipippipi
+forward LAPACKE_sormql, iiiiiipippi
+forward LAPACKE_sormql_work, iiiiiipippipi
+forward LAPACKE_sormrq, iiiiiipippi
+forward LAPACKE_sormrq_work, iiiiiipippipi
+forward LAPACKE_sormrz, iiiiiiipippi
+forward LAPACKE_sormrz_work, iiiiiiipippipi
+forward LAPACKE_sormtr, iiiiiipippi
+forward LAPACKE_sormtr_work, iiiiiipippipi
+forward LAPACKE_spb_nancheck, iiiipi
+forward LAPACKE_spb_trans, iiiipipi
+forward LAPACKE_spbcon, iiiipip
+forward LAPACKE_spbcon_work, iiiipippp
+forward LAPACKE_spbequ, iiiipippp
+forward LAPACKE_spbequ_work, iiiipippp
+forward LAPACKE_spbrfs, iiiiipipipipipp
+forward LAPACKE_spbrfs_work, iiiiipipipipipppp
+forward LAPACKE_spbstf, iiiipi
+forward LAPACKE_spbstf_work, iiiipi
+forward LAPACKE_spbsv, iiiiipipi
+forward LAPACKE_spbsv_work, iiiiipipi
+forward LAPACKE_spbsvx, iiiiiipipipppipippp
+forward LAPACKE_spbsvx_work, iiiiiipipipppipippppp
+forward LAPACKE_spbtrf, iiiipi
+forward LAPACKE_spbtrf_work, iiiipi
+forward LAPACKE_spbtrs, iiiiipipi
+forward LAPACKE_spbtrs_work, iiiiipipi
+forward LAPACKE_spf_nancheck, ip
+forward LAPACKE_spf_trans, iiiipp
+forward LAPACKE_spftrf, iiiip
+forward LAPACKE_spftrf_work, iiiip
+forward LAPACKE_spftri, iiiip
+forward LAPACKE_spftri_work, iiiip
+forward LAPACKE_spftrs, iiiiippi
+forward LAPACKE_spftrs_work, iiiiippi
+forward LAPACKE_spo_nancheck, iiipi
+forward LAPACKE_spo_trans, iiipipi
+forward LAPACKE_spocon, iiipip
+forward LAPACKE_spocon_work, iiipippp
+forward LAPACKE_spoequ, iipippp
+forward LAPACKE_spoequ_work, iipippp
+forward LAPACKE_spoequb, iipippp
+forward LAPACKE_spoequb_work, iipippp
+forward LAPACKE_sporfs, iiiipipipipipp
+forward LAPACKE_sporfs_work, iiiipipipipipppp
+forward LAPACKE_sposvx, iiiiipipipppipippp
+forward LAPACKE_sposvx_work, iiiiipipipppipippppp
+forward LAPACKE_spotrf2, iiipi
+forward LAPACKE_spotrf2_work, iiipi
+forward LAPACKE_spotri, iiipi
+forward LAPACKE_spotri_work, iiipi
+forward LAPACKE_spp_nancheck, ip
+forward LAPACKE_spp_trans, iiipp
+forward LAPACKE_sppcon, iiipp
+forward LAPACKE_sppcon_work, iiipppp
+forward LAPACKE_sppequ, iiipppp
+forward LAPACKE_sppequ_work, iiipppp
+forward LAPACKE_spprfs, iiiipppipipp
+forward LAPACKE_spprfs_work, iiiipppipipppp
+forward LAPACKE_sppsv, iiiippi
+forward LAPACKE_sppsv_work, iiiippi
+forward LAPACKE_sppsvx, iiiiipppppipippp
+forward LAPACKE_sppsvx_work, iiiiipppppipippppp
+forward LAPACKE_spptrf, iiip
+forward LAPACKE_spptrf_work, iiip
+forward LAPACKE_spptri, iiip
+forward LAPACKE_spptri_work, iiip
+forward LAPACKE_spptrs, iiiippi
+forward LAPACKE_spptrs_work, iiiippi
+forward LAPACKE_spstrf, iiipipp
+forward LAPACKE_spstrf_work, iiipippp
+forward LAPACKE_spt_nancheck, ipp
+forward LAPACKE_sptcon, ippp
+forward LAPACKE_sptcon_work, ipppp
+forward LAPACKE_spteqr, iiipppi
+forward LAPACKE_spteqr_work, iiipppip
+forward LAPACKE_sptrfs, iiipppppipipp
+forward LAPACKE_sptrfs_work, iiipppppipippp
+forward LAPACKE_sptsv, iiipppi
+forward LAPACKE_sptsv_work, iiipppi
+forward LAPACKE_sptsvx, iiiipppppipippp
+forward LAPACKE_sptsvx_work, iiiipppppipipppp
+forward LAPACKE_spttrf, ipp
+forward LAPACKE_spttrf_work, ipp
+forward LAPACKE_spttrs, iiipppi
+forward LAPACKE_spttrs_work, iiipppi
+forward LAPACKE_ssb_nancheck, iiiipi
+forward LAPACKE_ssb_trans, iiiipipi
+forward LAPACKE_ssbev, iiiiipippi
+forward LAPACKE_ssbev_2stage, iiiiipippi
+forward LAPACKE_ssbev_2stage_work, iiiiipippipi
+forward LAPACKE_ssbev_work, iiiiipippip
+forward LAPACKE_ssbevd, iiiiipippi
+forward LAPACKE_ssbevd_2stage, iiiiipippi
+forward LAPACKE_ssbevd_2stage_work, iiiiipippipipi
+forward LAPACKE_ssbevd_work, iiiiipippipipi
+forward LAPACKE_ssbevx, iiiiiipipiiipppip
+forward LAPACKE_ssbevx_2stage, iiiiiipipiiipppip
+forward LAPACKE_ssbevx_2stage_work, iiiiiipipiiipppipipp
+forward LAPACKE_ssbevx_work, iiiiiipipiiipppippp
+forward LAPACKE_ssbgst, iiiiiipipipi
+forward LAPACKE_ssbgst_work, iiiiiipipipip
+forward LAPACKE_ssbgv, iiiiiipipippi
+forward LAPACKE_ssbgv_work, iiiiiipipippip
+forward LAPACKE_ssbgvd, iiiiiipipippi
+forward LAPACKE_ssbgvd_work, iiiiiipipippipipi
+forward LAPACKE_ssbgvx, iiiiiiipipipiiipppip
+forward LAPACKE_ssbgvx_work, iiiiiiipipipiiipppippp
+forward LAPACKE_ssbtrd, iiiiipipppi
+forward LAPACKE_ssbtrd_work, iiiiipipppip
+forward LAPACKE_ssfrk, iiiiiipip
+forward LAPACKE_ssfrk_work, iiiiiipip
+forward LAPACKE_ssp_nancheck, ip
+forward LAPACKE_ssp_trans, iiipp
+forward LAPACKE_sspcon, iiippp
+forward LAPACKE_sspcon_work, iiippppp
+forward LAPACKE_sspev, iiiipppi
+forward LAPACKE_sspev_work, iiiipppip
+forward LAPACKE_sspevd, iiiipppi
+forward LAPACKE_sspevd_work, iiiipppipipi
+forward LAPACKE_sspevx, iiiiipiipppip
+forward LAPACKE_sspevx_work, iiiiipiipppippp
+forward LAPACKE_sspgst, iiiipp
+forward LAPACKE_sspgst_work, iiiipp
+forward LAPACKE_sspgv, iiiiippppi
+forward LAPACKE_sspgv_work, iiiiippppip
+forward LAPACKE_sspgvd, iiiiippppi
+forward LAPACKE_sspgvd_work, iiiiippppipipi
+forward LAPACKE_sspgvx, iiiiiippiipppip
+forward LAPACKE_sspgvx_work, iiiiiippiipppippp
+forward LAPACKE_ssprfs, iiiippppipipp
+forward LAPACKE_ssprfs_work, iiiippppipipppp
+forward LAPACKE_sspsv, iiiipppi
+forward LAPACKE_sspsv_work, iiiipppi
+forward LAPACKE_sspsvx, iiiiippppipippp
+forward LAPACKE_sspsvx_work, iiiiippppipippppp
+forward LAPACKE_ssptrd, iiipppp
+forward LAPACKE_ssptrd_work, iiipppp
+forward LAPACKE_ssptrf, iiipp
+forward LAPACKE_ssptrf_work, iiipp
+forward LAPACKE_ssptri, iiipp
+forward LAPACKE_ssptri_work, iiippp
+forward LAPACKE_ssptrs, iiiipppi
+forward LAPACKE_ssptrs_work, iiiipppi
+forward LAPACKE_sst_nancheck, ipp
+forward LAPACKE_sstebz, iiiiippppppp
+forward LAPACKE_sstebz_work, iiiiippppppppp
+forward LAPACKE_sstedc, iiipppi
+forward LAPACKE_sstedc_work, iiipppipipi
+forward LAPACKE_sstegr, iiiippiipppip
+forward LAPACKE_sstegr_work, iiiippiipppippipi
+forward LAPACKE_sstein, iippippppip
+forward LAPACKE_sstein_work, iippippppippp
+forward LAPACKE_sstemr, iiiippiipppiipp
+forward LAPACKE_sstemr_work, iiiippiipppiipppipi
+forward LAPACKE_ssteqr, iiipppi
+forward LAPACKE_ssteqr_work, iiipppip
+forward LAPACKE_ssterf, ipp
+forward LAPACKE_ssterf_work, ipp
+forward LAPACKE_sstev, iiipppi
+forward LAPACKE_sstev_work, iiipppip
+forward LAPACKE_sstevd, iiipppi
+forward LAPACKE_sstevd_work, iiipppipipi
+forward LAPACKE_sstevr, iiiippiipppip
+forward LAPACKE_sstevr_work, iiiippiipppippipi
+forward LAPACKE_sstevx, iiiippiipppip
+forward LAPACKE_sstevx_work, iiiippiipppippp
+forward LAPACKE_ssy_nancheck, iiipi
+forward LAPACKE_ssy_trans, iiipipi
+forward LAPACKE_ssycon, iiipipp
+forward LAPACKE_ssycon_3, iiipippp
+forward LAPACKE_ssycon_3_work, iiipippppp
+forward LAPACKE_ssycon_work, iiipipppp
+forward LAPACKE_ssyconv, iiiipipp
+forward LAPACKE_ssyconv_work, iiiipipp
+forward LAPACKE_ssyequb, iiipippp
+forward LAPACKE_ssyequb_work, iiipipppp
+forward LAPACKE_ssyev_2stage, iiiipip
+forward LAPACKE_ssyev_2stage_work, iiiipippi
+forward LAPACKE_ssyevd_2stage, iiiipip
+forward LAPACKE_ssyevd_2stage_work, iiiipippipi
+forward LAPACKE_ssyevr_2stage, iiiiipiiipppip
+forward LAPACKE_ssyevr_2stage_work, iiiiipiiipppippipi
+forward LAPACKE_ssyevx, iiiiipiiipppip
+forward LAPACKE_ssyevx_2stage, iiiiipiiipppip
+forward LAPACKE_ssyevx_2stage_work, iiiiipiiipppipipp
+forward LAPACKE_ssyevx_work, iiiiipiiipppipipp
+forward LAPACKE_ssygst, iiiipipi
+forward LAPACKE_ssygst_work, iiiipipi
+forward LAPACKE_ssygv, iiiiipipip
+forward LAPACKE_ssygv_2stage, iiiiipipip
+forward LAPACKE_ssygv_2stage_work, iiiiipipippi
+forward LAPACKE_ssygv_work, iiiiipipippi
+forward LAPACKE_ssygvd, iiiiipipip
+forward LAPACKE_ssygvd_work, iiiiipipippipi
+forward LAPACKE_ssygvx, iiiiiipipiiipppip
+forward LAPACKE_ssygvx_work, iiiiiipipiiipppipipp
+forward LAPACKE_ssyrfs, iiiipipippipipp
+forward LAPACKE_ssyrfs_work, iiiipipippipipppp
+forward LAPACKE_ssysv, iiiipippi
+forward LAPACKE_ssysv_aa, iiiipippi
+forward LAPACKE_ssysv_aa_2stage, iiiipipipppi
+forward LAPACKE_ssysv_aa_2stage_work, iiiipipipppipi
+forward LAPACKE_ssysv_aa_work, iiiipippipi
+forward LAPACKE_ssysv_rk, iiiipipppi
+forward LAPACKE_ssysv_rk_work, iiiipipppipi
+forward LAPACKE_ssysv_rook, iiiipippi
+forward LAPACKE_ssysv_rook_work, iiiipippipi
+forward LAPACKE_ssysv_work, iiiipippipi
+forward LAPACKE_ssysvx, iiiiipipippipippp
+forward LAPACKE_ssysvx_work, iiiiipipippipippppip
+forward LAPACKE_ssyswapr, iiipiii
+forward LAPACKE_ssyswapr_work, iiipiii
+forward LAPACKE_ssytrd, iiipippp
+forward LAPACKE_ssytrd_work, iiipippppi
+forward LAPACKE_ssytrf, iiipip
+forward LAPACKE_ssytrf_aa, iiipip
+forward LAPACKE_ssytrf_aa_2stage, iiipipipp
+forward LAPACKE_ssytrf_aa_2stage_work, iiipipipppi
+forward LAPACKE_ssytrf_aa_work, iiipippi
+forward LAPACKE_ssytrf_rk, iiipipp
+forward LAPACKE_ssytrf_rk_work, iiipipppi
+forward LAPACKE_ssytrf_rook, iiipip
+forward LAPACKE_ssytrf_rook_work, iiipippi
+forward LAPACKE_ssytrf_work, iiipippi
+forward LAPACKE_ssytri, iiipip
+forward LAPACKE_ssytri2, iiipip
+forward LAPACKE_ssytri2_work, iiipippi
+forward LAPACKE_ssytri2x, iiipipi
+forward LAPACKE_ssytri2x_work, iiipippi
+forward LAPACKE_ssytri_3, iiipipp
+forward LAPACKE_ssytri_3_work, iiipipppi
+forward LAPACKE_ssytri_work, iiipipp
+forward LAPACKE_ssytrs, iiiipippi
+forward LAPACKE_ssytrs2, iiiipippi
+forward LAPACKE_ssytrs2_work, iiiipippip
+forward LAPACKE_ssytrs_3, iiiipipppi
+forward LAPACKE_ssytrs_3_work, iiiipipppi
+forward LAPACKE_ssytrs_aa, iiiipippi
+forward LAPACKE_ssytrs_aa_2stage, iiiipipipppi
+forward LAPACKE_ssytrs_aa_2stage_work, iiiipipipppi
+forward LAPACKE_ssytrs_aa_work, iiiipippipi
+forward LAPACKE_ssytrs_rook, iiiipippi
+forward LAPACKE_ssytrs_rook_work, iiiipippi
+forward LAPACKE_ssytrs_work, iiiipippi
+forward LAPACKE_stb_nancheck, iiiiipi
+forward LAPACKE_stb_trans, iiiiipipi
+forward LAPACKE_stbcon, iiiiiipip
+forward LAPACKE_stbcon_work, iiiiiipippp
+forward LAPACKE_stbrfs, iiiiiiipipipipp
+forward LAPACKE_stbrfs_work, iiiiiiipipipipppp
+forward LAPACKE_stbtrs, iiiiiiipipi
+forward LAPACKE_stbtrs_work, iiiiiiipipi
+forward LAPACKE_stf_nancheck, iiiiip
+forward LAPACKE_stf_trans, iiiiipp
+forward LAPACKE_stfsm, iiiiiiiippi
+forward LAPACKE_stfsm_work, iiiiiiiippi
+forward LAPACKE_stftri, iiiiip
+forward LAPACKE_stftri_work, iiiiip
+forward LAPACKE_stfttp, iiiipp
+forward LAPACKE_stfttp_work, iiiipp
+forward LAPACKE_stfttr, iiiippi
+forward LAPACKE_stfttr_work, iiiippi
+forward LAPACKE_stgevc, iiipipipipipiip
+forward LAPACKE_stgevc_work, iiipipipipipiipp
+forward LAPACKE_stgexc, iiiipipipipipp
+forward LAPACKE_stgexc_work, iiiipipipipipppi
+forward LAPACKE_stgsen, iiiipipipippppipipppp
+forward LAPACKE_stgsen_work, iiiipipipippppipipppppipi
+forward LAPACKE_stgsja, iiiiiiiiipipipppipipip
+forward LAPACKE_stgsja_work, iiiiiiiiipipipppipipipp
+forward LAPACKE_stgsna, iiipipipipipippip
+forward LAPACKE_stgsna_work, iiipipipipipippippip
+forward LAPACKE_stgsyl, iiiiipipipipipipipp
+forward LAPACKE_stgsyl_work, iiiiipipipipipipipppip
+forward LAPACKE_stp_nancheck, iiiip
+forward LAPACKE_stp_trans, iiiipp
+forward LAPACKE_stpcon, iiiiipp
+forward LAPACKE_stpcon_work, iiiiipppp
+forward LAPACKE_stpmqrt, iiiiiiiipipipipi
+forward LAPACKE_stpmqrt_work, iiiiiiiipipipipip
+forward LAPACKE_stpqrt, iiiiipipipi
+forward LAPACKE_stpqrt2, iiiipipipi
+forward LAPACKE_stpqrt2_work, iiiipipipi
+forward LAPACKE_stpqrt_work, iiiiipipipip
+forward LAPACKE_stprfb, iiiiiiiiipipipipi
+forward LAPACKE_stprfb_work, iiiiiiiiipipipipipi
+forward LAPACKE_stprfs, iiiiiippipipp
+forward LAPACKE_stprfs_work, iiiiiippipipppp
+forward LAPACKE_stptri, iiiip
+forward LAPACKE_stptri_work, iiiip
+forward LAPACKE_stptrs, iiiiiippi
+forward LAPACKE_stptrs_work, iiiiiippi
+forward LAPACKE_stpttf, iiiipp
+forward LAPACKE_stpttf_work, iiiipp
+forward LAPACKE_stpttr, iiippi
+forward LAPACKE_stpttr_work, iiippi
+forward LAPACKE_str_nancheck, iiiipi
+forward LAPACKE_str_trans, iiiipipi
+forward LAPACKE_strcon, iiiiipip
+forward LAPACKE_strcon_work, iiiiipippp
+forward LAPACKE_strevc, iiipipipipiip
+forward LAPACKE_strevc_work, iiipipipipiipp
+forward LAPACKE_strexc, iiipipipp
+forward LAPACKE_strexc_work, iiipipippp
+forward LAPACKE_strrfs, iiiiiipipipipp
+forward LAPACKE_strrfs_work, iiiiiipipipipppp
+forward LAPACKE_strsen, iiipipipippppp
+forward LAPACKE_strsen_work, iiipipipippppppipi
+forward LAPACKE_strsna, iiipipipipippip
+forward LAPACKE_strsna_work, iiipipipipippippip
+forward LAPACKE_strsyl, iiiiiipipipip
+forward LAPACKE_strsyl3, iiiiiipipipip
+forward LAPACKE_strsyl3_work, iiiiiipipipippipi
+forward LAPACKE_strsyl_work, iiiiiipipipip
+forward LAPACKE_strtri, iiiipi
+forward LAPACKE_strtri_work, iiiipi
+forward LAPACKE_strtrs, iiiiiipipi
+forward LAPACKE_strtrs_work, iiiiiipipi
+forward LAPACKE_strttf, iiiipip
+forward LAPACKE_strttf_work, iiiipip
+forward LAPACKE_strttp, iiipip
+forward LAPACKE_strttp_work, iiipip
+forward LAPACKE_stz_nancheck, iiiiiipi
+forward LAPACKE_stz_trans, iiiiiipipi
+forward LAPACKE_stzrzf, iiipip
+forward LAPACKE_stzrzf_work, iiipippi
+forward LAPACKE_z_nancheck, ipi
+forward LAPACKE_zbbcsd, iiiiiiiiipppipipipipppppppp
+forward LAPACKE_zbbcsd_work, iiiiiiiiipppipipipipppppppppi
+forward LAPACKE_zbdsqr, iiiiiipppipipi
+forward LAPACKE_zbdsqr_work, iiiiiipppipipip
+forward LAPACKE_zcgesv, iiipippipip
+forward LAPACKE_zcgesv_work, iiipippipipppp
+forward LAPACKE_zcposv, iiiipipipip
+forward LAPACKE_zcposv_work, iiiipipipipppp
+forward LAPACKE_zgb_nancheck, iiiiipi
+forward LAPACKE_zgb_trans, iiiiipipi
+forward LAPACKE_zgbbrd, iiiiiiipipppipipi
+forward LAPACKE_zgbbrd_work, iiiiiiipipppipipipp
+forward LAPACKE_zgbcon, iiiiipipp
+forward LAPACKE_zgbcon_work, iiiiipipppp
+forward LAPACKE_zgbequ, iiiiipippppp
+forward LAPACKE_zgbequ_work, iiiiipippppp
+forward LAPACKE_zgbequb, iiiiipippppp
+forward LAPACKE_zgbequb_work, iiiiipippppp
+forward LAPACKE_zgbrfs, iiiiiipipippipipp
+forward LAPACKE_zgbrfs_work, iiiiiipipippipipppp
+forward LAPACKE_zgbsv, iiiiipippi
+forward LAPACKE_zgbsv_work, iiiiipippi
+forward LAPACKE_zgbsvx, iiiiiiipipipppppipipppp
+forward LAPACKE_zgbsvx_work, iiiiiiipipipppppipippppp
+forward LAPACKE_zgbtrf, iiiiipip
+forward LAPACKE_zgbtrf_work, iiiiipip
+forward LAPACKE_zgbtrs, iiiiiipippi
+forward LAPACKE_zgbtrs_work, iiiiiipippi
+forward LAPACKE_zge_nancheck, iiipi
+forward LAPACKE_zge_trans, iiipipi
+forward LAPACKE_zgebak, iiiiiipipi
+forward LAPACKE_zgebak_work, iiiiiipipi
+forward LAPACKE_zgebal, iiipippp
+forward LAPACKE_zgebal_work, iiipippp
+forward LAPACKE_zgebrd, iiipipppp
+forward LAPACKE_zgebrd_work, iiipipppppi
+forward LAPACKE_zgedmd, iiiiiiiipipiipippippipipi
+forward LAPACKE_zgedmd_work, iiiiiiiipipiipippippipipipipipi
+forward LAPACKE_zgedmdq, iiiiiiiiiipipipiipippippipipi
+forward LAPACKE_zgedmdq_work, iiiiiiiiiipipipiipippippipipipipipi
+forward LAPACKE_zgeequ, iiipippppp
+forward LAPACKE_zgeequ_work, iiipippppp
+forward LAPACKE_zgeequb, iiipippppp
+forward LAPACKE_zgeequb_work, iiipippppp
+forward LAPACKE_zgees, iiipipipppi
+forward LAPACKE_zgees_work, iiipipipppipipp
+forward LAPACKE_zgeesx, iiipiipipppipp
+forward LAPACKE_zgeesx_work, iiipiipipppipppipp
+forward LAPACKE_zgeev, iiiipippipi
+forward LAPACKE_zgeev_work, iiiipippipipip
+forward LAPACKE_zgeevx, iiiiiipippipipppppp
+forward LAPACKE_zgeevx_work, iiiiiipippipipppppppip
+forward LAPACKE_zgehrd, iiiipip
+forward LAPACKE_zgehrd_work, iiiipippi
+forward LAPACKE_zgejsv, iiiiiiiiipippipipp
+forward LAPACKE_zgejsv_work, iiiiiiiiipippipipipip
+forward LAPACKE_zgelq, iiipipi
+forward LAPACKE_zgelq2, iiipip
+forward LAPACKE_zgelq2_work, iiipipp
+forward LAPACKE_zgelq_work, iiipipipi
+forward LAPACKE_zgelqf, iiipip
+forward LAPACKE_zgelqf_work, iiipippi
+forward LAPACKE_zgels, iiiiipipi
+forward LAPACKE_zgels_work, iiiiipipipi
+forward LAPACKE_zgelsd, iiiipipipp
+forward LAPACKE_zgelsd_work, iiiipipipppipp
+forward LAPACKE_zgelss, iiiipipipp
+forward LAPACKE_zgelss_work, iiiipipipppip
+forward LAPACKE_zgelsy, iiiipipipp
+forward LAPACKE_zgelsy_work, iiiipipipppip
+forward LAPACKE_zgemlq, iiiiiipipipi
+forward LAPACKE_zgemlq_work, iiiiiipipipipi
+forward LAPACKE_zgemqr, iiiiiipipipi
+forward LAPACKE_zgemqr_work, iiiiiipipipipi
+forward LAPACKE_zgemqrt, iiiiiiipipipi
+forward LAPACKE_zgemqrt_work, iiiiiiipipipip
+forward LAPACKE_zgeqlf, iiipip
+forward LAPACKE_zgeqlf_work, iiipippi
+forward LAPACKE_zgeqp3, iiipipp
+forward LAPACKE_zgeqp3_work, iiipipppip
+forward LAPACKE_zgeqpf, iiipipp
+forward LAPACKE_zgeqpf_work, iiipipppp
+forward LAPACKE_zgeqr, iiipipi
+forward LAPACKE_zgeqr2, iiipip
+forward LAPACKE_zgeqr2_work, iiipipp
+forward LAPACKE_zgeqr_work, iiipipipi
+forward LAPACKE_zgeqrfp, iiipip
+forward LAPACKE_zgeqrfp_work, iiipippi
+forward LAPACKE_zgeqrt, iiiipipi
+forward LAPACKE_zgeqrt2, iiipipi
+forward LAPACKE_zgeqrt2_work, iiipipi
+forward LAPACKE_zgeqrt3, iiipipi
+forward LAPACKE_zgeqrt3_work, iiipipi
+forward LAPACKE_zgeqrt_work, iiiipipip
+forward LAPACKE_zgerfs, iiiipipippipipp
+forward LAPACKE_zgerfs_work, iiiipipippipipppp
+forward LAPACKE_zgerqf, iiipip
+forward LAPACKE_zgerqf_work, iiipippi
+forward LAPACKE_zgesvdq, iiiiiiiipippipip
+forward LAPACKE_zgesvdq_work, iiiiiiiipippipippipipi
+forward LAPACKE_zgesvdx, iiiiiipiiipppipip
+forward LAPACKE_zgesvdx_work, iiiiiipiiipppipipipp
+forward LAPACKE_zgesvj, iiiiiipipipip
+forward LAPACKE_zgesvj_work, iiiiiipipipipipi
+forward LAPACKE_zgesvx, iiiiipipipppppipipppp
+forward LAPACKE_zgesvx_work, iiiiipipipppppipippppp
+forward LAPACKE_zgetf2, iiipip
+forward LAPACKE_zgetf2_work, iiipip
+forward LAPACKE_zgetrf2, iiipip
+forward LAPACKE_zgetrf2_work, iiipip
+forward LAPACKE_zgetsls, iiiiipipi
+forward LAPACKE_zgetsls_work, iiiiipipipi
+forward LAPACKE_zgetsqrhrt, iiiiiipipi
+forward LAPACKE_zgetsqrhrt_work, iiiiiipipipi
+forward LAPACKE_zgg_nancheck, iiipi
+forward LAPACKE_zgg_trans, iiipipi
+forward LAPACKE_zggbak, iiiiiippipi
+forward LAPACKE_zggbak_work, iiiiiippipi
+forward LAPACKE_zggbal, iiipipipppp
+forward LAPACKE_zggbal_work, iiipipippppp
+forward LAPACKE_zgges, iiiipipipippppipi
+forward LAPACKE_zgges3, iiiipipipippppipi
+forward LAPACKE_zgges3_work, iiiipipipippppipipipp
+forward LAPACKE_zgges_work, iiiipipipippppipipipp
+forward LAPACKE_zggesx, iiiipiipipippppipipp
+forward LAPACKE_zggesx_work, iiiipiipipippppipipppippip
+forward LAPACKE_zggev, iiiipipipppipi
+forward LAPACKE_zggev3, iiiipipipppipi
+forward LAPACKE_zggev3_work, iiiipipipppipipip
+forward LAPACKE_zggev_work, iiiipipipppipipip
+forward LAPACKE_zggevx, iiiiiipipipppipipppppppp
+forward LAPACKE_zggevx_work, iiiiiipipipppipipppppppppippp
+forward LAPACKE_zggglm, iiiipipippp
+forward LAPACKE_zggglm_work, iiiipipippppi
+forward LAPACKE_zgghd3, iiiiiipipipipi
+forward LAPACKE_zgghd3_work, iiiiiipipipipipi
+forward LAPACKE_zgghrd, iiiiiipipipipi
+forward LAPACKE_zgghrd_work, iiiiiipipipipi
+forward LAPACKE_zgglse, iiiipipippp
+forward LAPACKE_zgglse_work, iiiipipippppi
+forward LAPACKE_zggqrf, iiiipippip
+forward LAPACKE_zggqrf_work, iiiipippippi
+forward LAPACKE_zggrqf, iiiipippip
+forward LAPACKE_zggrqf_work, iiiipippippi
+forward LAPACKE_zggsvd, iiiiiiipppipipppipipip
+forward LAPACKE_zggsvd3, iiiiiiipppipipppipipip
+forward LAPACKE_zggsvd3_work, iiiiiiipppipipppipipipipp
+forward LAPACKE_zggsvd_work, iiiiiiipppipipppipipippp
+forward LAPACKE_zggsvp, iiiiiiipipipppipipi
+forward LAPACKE_zggsvp3, iiiiiiipipipppipipi
+forward LAPACKE_zggsvp3_work, iiiiiiipipipppipipippppi
+forward LAPACKE_zggsvp_work, iiiiiiipipipppipipipppp
+forward LAPACKE_zgt_nancheck, ippp
+forward LAPACKE_zgtcon, iipppppp
+forward LAPACKE_zgtcon_work, iippppppp
+forward LAPACKE_zgtrfs, iiiipppppppppipipp
+forward LAPACKE_zgtrfs_work, iiiipppppppppipipppp
+forward LAPACKE_zgtsv, iiippppi
+forward LAPACKE_zgtsv_work, iiippppi
+forward LAPACKE_zgtsvx, iiiiipppppppppipippp
+forward LAPACKE_zgtsvx_work, iiiiipppppppppipippppp
+forward LAPACKE_zgttrf, ippppp
+forward LAPACKE_zgttrf_work, ippppp
+forward LAPACKE_zgttrs, iiiippppppi
+forward LAPACKE_zgttrs_work, iiiippppppi
+forward LAPACKE_zhb_nancheck, iiiipi
+forward LAPACKE_zhb_trans, iiiipipi
+forward LAPACKE_zhbev, iiiiipippi
+forward LAPACKE_zhbev_2stage, iiiiipippi
+forward LAPACKE_zhbev_2stage_work, iiiiipippipip
+forward LAPACKE_zhbev_work, iiiiipippipp
+forward LAPACKE_zhbevd, iiiiipippi
+forward LAPACKE_zhbevd_2stage, iiiiipippi
+forward LAPACKE_zhbevd_2stage_work, iiiiipippipipipi
+forward LAPACKE_zhbevd_work, iiiiipippipipipi
+forward LAPACKE_zhbevx, iiiiiipipiiipppip
+forward LAPACKE_zhbevx_2stage, iiiiiipipiiipppip
+forward LAPACKE_zhbevx_2stage_work, iiiiiipipiiipppipippp
+forward LAPACKE_zhbevx_work, iiiiiipipiiipppipppp
+forward LAPACKE_zhbgst, iiiiiipipipi
+forward LAPACKE_zhbgst_work, iiiiiipipipipp
+forward LAPACKE_zhbgv, iiiiiipipippi
+forward LAPACKE_zhbgv_work, iiiiiipipippipp
+forward LAPACKE_zhbgvd, iiiiiipipippi
+forward LAPACKE_zhbgvd_work, iiiiiipipippipipipi
+forward LAPACKE_zhbgvx, iiiiiiipipipiiipppip
+forward LAPACKE_zhbgvx_work, iiiiiiipipipiiipppipppp
+forward LAPACKE_zhbtrd, iiiiipipppi
+forward LAPACKE_zhbtrd_work, iiiiipipppip
+forward LAPACKE_zhe_nancheck, iiipi
+forward LAPACKE_zhe_trans, iiipipi
+forward LAPACKE_zhecon, iiipipp
+forward LAPACKE_zhecon_3, iiipippp
+forward LAPACKE_zhecon_3_work, iiipipppp
+forward LAPACKE_zhecon_work, iiipippp
+forward LAPACKE_zheequb, iiipippp
+forward LAPACKE_zheequb_work, iiipipppp
+forward LAPACKE_zheev_2stage, iiiipip
+forward LAPACKE_zheev_2stage_work, iiiipippip
+forward LAPACKE_zheevd_2stage, iiiipip
+forward LAPACKE_zheevd_2stage_work, iiiipippipipi
+forward LAPACKE_zheevr_2stage, iiiiipiiipppip
+forward LAPACKE_zheevr_2stage_work, iiiiipiiipppippipipi
+forward LAPACKE_zheevx, iiiiipiiipppip
+forward LAPACKE_zheevx_2stage, iiiiipiiipppip
+forward LAPACKE_zheevx_2stage_work, iiiiipiiipppipippp
+forward LAPACKE_zheevx_work, iiiiipiiipppipippp
+forward LAPACKE_zhegst, iiiipipi
+forward LAPACKE_zhegst_work, iiiipipi
+forward LAPACKE_zhegv, iiiiipipip
+forward LAPACKE_zhegv_2stage, iiiiipipip
+forward LAPACKE_zhegv_2stage_work, iiiiipipippip
+forward LAPACKE_zhegv_work, iiiiipipippip
+forward LAPACKE_zhegvd, iiiiipipip
+forward LAPACKE_zhegvd_work, iiiiipipippipipi
+forward LAPACKE_zhegvx, iiiiiipipiiipppip
+forward LAPACKE_zhegvx_work, iiiiiipipiiipppipippp
+forward LAPACKE_zherfs, iiiipipippipipp
+forward LAPACKE_zherfs_work, iiiipipippipipppp
+forward LAPACKE_zhesv, iiiipippi
+forward LAPACKE_zhesv_aa, iiiipippi
+forward LAPACKE_zhesv_aa_2stage, iiiipipipppi
+forward LAPACKE_zhesv_aa_2stage_work, iiiipipipppipi
+forward LAPACKE_zhesv_aa_work, iiiipippipi
+forward LAPACKE_zhesv_rk, iiiipipppi
+forward LAPACKE_zhesv_rk_work, iiiipipppipi
+forward LAPACKE_zhesv_work, iiiipippipi
+forward LAPACKE_zhesvx, iiiiipipippipippp
+forward LAPACKE_zhesvx_work, iiiiipipippipippppip
+forward LAPACKE_zheswapr, iiipiii
+forward LAPACKE_zheswapr_work, iiipiii
+forward LAPACKE_zhetrd, iiipippp
+forward LAPACKE_zhetrd_work, iiipippppi
+forward LAPACKE_zhetrf, iiipip
+forward LAPACKE_zhetrf_aa, iiipip
+forward LAPACKE_zhetrf_aa_2stage, iiipipipp
+forward LAPACKE_zhetrf_aa_2stage_work, iiipipipppi
+forward LAPACKE_zhetrf_aa_work, iiipippi
+forward LAPACKE_zhetrf_rk, iiipipp
+forward LAPACKE_zhetrf_rk_work, iiipipppi
+forward LAPACKE_zhetrf_rook, iiipip
+forward LAPACKE_zhetrf_rook_work, iiipippi
+forward LAPACKE_zhetrf_work, iiipippi
+forward LAPACKE_zhetri, iiipip
+forward LAPACKE_zhetri2, iiipip
+forward LAPACKE_zhetri2_work, iiipippi
+forward LAPACKE_zhetri2x, iiipipi
+forward LAPACKE_zhetri2x_work, iiipippi
+forward LAPACKE_zhetri_3, iiipipp
+forward LAPACKE_zhetri_3_work, iiipipppi
+forward LAPACKE_zhetri_work, iiipipp
+forward LAPACKE_zhetrs, iiiipippi
+forward LAPACKE_zhetrs2, iiiipippi
+forward LAPACKE_zhetrs2_work, iiiipippip
+forward LAPACKE_zhetrs_3, iiiipipppi
+forward LAPACKE_zhetrs_3_work, iiiipipppi
+forward LAPACKE_zhetrs_aa, iiiipippi
+forward LAPACKE_zhetrs_aa_2stage, iiiipipipppi
+forward LAPACKE_zhetrs_aa_2stage_work, iiiipipipppi
+forward LAPACKE_zhetrs_aa_work, iiiipippipi
+forward LAPACKE_zhetrs_rook, iiiipippi
+forward LAPACKE_zhetrs_rook_work, iiiipippi
+forward LAPACKE_zhetrs_work, iiiipippi
+forward LAPACKE_zhfrk, iiiiiipip
+forward LAPACKE_zhfrk_work, iiiiiipip
+forward LAPACKE_zhgeqz, iiiiiiipipipppipi
+forward LAPACKE_zhgeqz_work, iiiiiiipipipppipipip
+forward LAPACKE_zhp_nancheck, ip
+forward LAPACKE_zhp_trans, iiipp
+forward LAPACKE_zhpcon, iiippp
+forward LAPACKE_zhpcon_work, iiipppp
+forward LAPACKE_zhpev, iiiipppi
+forward LAPACKE_zhpev_work, iiiipppipp
+forward LAPACKE_zhpevd, iiiipppi
+forward LAPACKE_zhpevd_work, iiiipppipipipi
+forward LAPACKE_zhpevx, iiiiipiipppip
+forward LAPACKE_zhpevx_work, iiiiipiipppipppp
+forward LAPACKE_zhpgst, iiiipp
+forward LAPACKE_zhpgst_work, iiiipp
+forward LAPACKE_zhpgv, iiiiippppi
+forward LAPACKE_zhpgv_work, iiiiippppipp
+forward LAPACKE_zhpgvd, iiiiippppi
+forward LAPACKE_zhpgvd_work, iiiiippppipipipi
+forward LAPACKE_zhpgvx, iiiiiippiipppip
+forward LAPACKE_zhpgvx_work, iiiiiippiipppipppp
+forward LAPACKE_zhprfs, iiiippppipipp
+forward LAPACKE_zhprfs_work, iiiippppipipppp
+forward LAPACKE_zhpsv, iiiipppi
+forward LAPACKE_zhpsv_work, iiiipppi
+forward LAPACKE_zhpsvx, iiiiippppipippp
+forward LAPACKE_zhpsvx_work, iiiiippppipippppp
+forward LAPACKE_zhptrd, iiipppp
+forward LAPACKE_zhptrd_work, iiipppp
+forward LAPACKE_zhptrf, iiipp
+forward LAPACKE_zhptrf_work, iiipp
+forward LAPACKE_zhptri, iiipp
+forward LAPACKE_zhptri_work, iiippp
+forward LAPACKE_zhptrs, iiiipppi
+forward LAPACKE_zhptrs_work, iiiipppi
+forward LAPACKE_zhs_nancheck, iipi
+forward LAPACKE_zhs_trans, iipipi
+forward LAPACKE_zhsein, iiiipipippipiippp
+forward LAPACKE_zhsein_work, iiiipipippipiippppp
+forward LAPACKE_zhseqr, iiiiiipippi
+forward LAPACKE_zhseqr_work, iiiiiipippipi
+forward LAPACKE_zlacgv, ipi
+forward LAPACKE_zlacgv_work, ipi
+forward LAPACKE_zlacn2, ippppp
+forward LAPACKE_zlacn2_work, ippppp
+forward LAPACKE_zlacp2, iiiipipi
+forward LAPACKE_zlacp2_work, iiiipipi
+forward LAPACKE_zlacpy, iiiipipi
+forward LAPACKE_zlacpy_work, iiiipipi
+forward LAPACKE_zlacrm, iiipipipi
+forward LAPACKE_zlacrm_work, iiipipipip
+forward LAPACKE_zlag2c, iiipipi
+forward LAPACKE_zlag2c_work, iiipipi
+forward LAPACKE_zlagge, iiiiippip
+forward LAPACKE_zlagge_work, iiiiippipp
+forward LAPACKE_zlaghe, iiippip
+forward LAPACKE_zlaghe_work, iiippipp
+forward LAPACKE_zlagsy, iiippip
+forward LAPACKE_zlagsy_work, iiippipp
+forward LAPACKE_zlangb, iiiiipi
+forward LAPACKE_zlangb_work, iiiiipip
+forward LAPACKE_zlange, iiiipi
+forward LAPACKE_zlange_work, iiiipip
+forward LAPACKE_zlanhe, iiiipi
+forward LAPACKE_zlanhe_work, iiiipip
+forward LAPACKE_zlansy, iiiipi
+forward LAPACKE_zlansy_work, iiiipip
+forward LAPACKE_zlantr, iiiiiipi
+forward LAPACKE_zlantr_work, iiiiiipip
+forward LAPACKE_zlapmr, iiiipip
+forward LAPACKE_zlapmr_work, iiiipip
+forward LAPACKE_zlapmt, iiiipip
+forward LAPACKE_zlapmt_work, iiiipip
+forward LAPACKE_zlarcm, iiipipipi
+forward LAPACKE_zlarcm_work, iiipipipip
+forward LAPACKE_zlarfb, iiiiiiiipipipi
+forward LAPACKE_zlarfb_work, iiiiiiiipipipipi
+forward LAPACKE_zlarfg, ippip
+forward LAPACKE_zlarfg_work, ippip
+forward LAPACKE_zlarft, iiiiipippi
+forward LAPACKE_zlarft_work, iiiiipippi
+forward LAPACKE_zlarfx, iiiippip
+forward LAPACKE_zlarfx_work, iiiippip
+forward LAPACKE_zlarnv, ipip
+forward LAPACKE_zlarnv_work, ipip
+forward LAPACKE_zlascl, iiiiiipi
+forward LAPACKE_zlascl_work, iiiiiipi
+forward LAPACKE_zlaset, iiiipi
+forward LAPACKE_zlaset_work, iiiipi
+forward LAPACKE_zlassq, ipipp
+forward LAPACKE_zlassq_work, ipipp
+forward LAPACKE_zlaswp, iipiiipi
+forward LAPACKE_zlaswp_work, iipiiipi
+forward LAPACKE_zlatms, iiiipipiiiipi
+forward LAPACKE_zlatms_work, iiiipipiiiipip
+forward LAPACKE_zlauum, iiipi
+forward LAPACKE_zlauum_work, iiipi
+forward LAPACKE_zpb_nancheck, iiiipi
+forward LAPACKE_zpb_trans, iiiipipi
+forward LAPACKE_zpbcon, iiiipip
+forward LAPACKE_zpbcon_work, iiiipippp
+forward LAPACKE_zpbequ, iiiipippp
+forward LAPACKE_zpbequ_work, iiiipippp
+forward LAPACKE_zpbrfs, iiiiipipipipipp
+forward LAPACKE_zpbrfs_work, iiiiipipipipipppp
+forward LAPACKE_zpbstf, iiiipi
+forward LAPACKE_zpbstf_work, iiiipi
+forward LAPACKE_zpbsv, iiiiipipi
+forward LAPACKE_zpbsv_work, iiiiipipi
+forward LAPACKE_zpbsvx, iiiiiipipipppipippp
+forward LAPACKE_zpbsvx_work, iiiiiipipipppipippppp
+forward LAPACKE_zpbtrf, iiiipi
+forward LAPACKE_zpbtrf_work, iiiipi
+forward LAPACKE_zpbtrs, iiiiipipi
+forward LAPACKE_zpbtrs_work, iiiiipipi
+forward LAPACKE_zpf_nancheck, ip
+forward LAPACKE_zpf_trans, iiiipp
+forward LAPACKE_zpftrf, iiiip
+forward LAPACKE_zpftrf_work, iiiip
+forward LAPACKE_zpftri, iiiip
+forward LAPACKE_zpftri_work, iiiip
+forward LAPACKE_zpftrs, iiiiippi
+forward LAPACKE_zpftrs_work, iiiiippi
+forward LAPACKE_zpo_nancheck, iiipi
+forward LAPACKE_zpo_trans, iiipipi
+forward LAPACKE_zpocon, iiipip
+forward LAPACKE_zpocon_work, iiipippp
+forward LAPACKE_zpoequ, iipippp
+forward LAPACKE_zpoequ_work, iipippp
+forward LAPACKE_zpoequb, iipippp
+forward LAPACKE_zpoequb_work, iipippp
+forward LAPACKE_zporfs, iiiipipipipipp
+forward LAPACKE_zporfs_work, iiiipipipipipppp
+forward LAPACKE_zposvx, iiiiipipipppipippp
+forward LAPACKE_zposvx_work, iiiiipipipppipippppp
+forward LAPACKE_zpotrf2, iiipi
+forward LAPACKE_zpotrf2_work, iiipi
+forward LAPACKE_zpotri, iiipi
+forward LAPACKE_zpotri_work, iiipi
+forward LAPACKE_zpp_nancheck, ip
+forward LAPACKE_zpp_trans, iiipp
+forward LAPACKE_zppcon, iiipp
+forward LAPACKE_zppcon_work, iiipppp
+forward LAPACKE_zppequ, iiipppp
+forward LAPACKE_zppequ_work, iiipppp
+forward LAPACKE_zpprfs, iiiipppipipp
+forward LAPACKE_zpprfs_work, iiiipppipipppp
+forward LAPACKE_zppsv, iiiippi
+forward LAPACKE_zppsv_work, iiiippi
+forward LAPACKE_zppsvx, iiiiipppppipippp
+forward LAPACKE_zppsvx_work, iiiiipppppipippppp
+forward LAPACKE_zpptrf, iiip
+forward LAPACKE_zpptrf_work, iiip
+forward LAPACKE_zpptri, iiip
+forward LAPACKE_zpptri_work, iiip
+forward LAPACKE_zpptrs, iiiippi
+forward LAPACKE_zpptrs_work, iiiippi
+forward LAPACKE_zpstrf, iiipipp
+forward LAPACKE_zpstrf_work, iiipippp
+forward LAPACKE_zpt_nancheck, ipp
+forward LAPACKE_zptcon, ippp
+forward LAPACKE_zptcon_work, ipppp
+forward LAPACKE_zpteqr, iiipppi
+forward LAPACKE_zpteqr_work, iiipppip
+forward LAPACKE_zptrfs, iiiipppppipipp
+forward LAPACKE_zptrfs_work, iiiipppppipipppp
+forward LAPACKE_zptsv, iiipppi
+forward LAPACKE_zptsv_work, iiipppi
+forward LAPACKE_zptsvx, iiiipppppipippp
+forward LAPACKE_zptsvx_work, iiiipppppipippppp
+forward LAPACKE_zpttrf, ipp
+forward LAPACKE_zpttrf_work, ipp
+forward LAPACKE_zpttrs, iiiipppi
+forward LAPACKE_zpttrs_work, iiiipppi
+forward LAPACKE_zsp_nancheck, ip
+forward LAPACKE_zsp_trans, iiipp
+forward LAPACKE_zspcon, iiippp
+forward LAPACKE_zspcon_work, iiipppp
+forward LAPACKE_zsprfs, iiiippppipipp
+forward LAPACKE_zsprfs_work, iiiippppipipppp
+forward LAPACKE_zspsv, iiiipppi
+forward LAPACKE_zspsv_work, iiiipppi
+forward LAPACKE_zspsvx, iiiiippppipippp
+forward LAPACKE_zspsvx_work, iiiiippppipippppp
+forward LAPACKE_zsptrf, iiipp
+forward LAPACKE_zsptrf_work, iiipp
+forward LAPACKE_zsptri, iiipp
+forward LAPACKE_zsptri_work, iiippp
+forward LAPACKE_zsptrs, iiiipppi
+forward LAPACKE_zsptrs_work, iiiipppi
+forward LAPACKE_zst_nancheck, ipp
+forward LAPACKE_zstedc, iiipppi
+forward LAPACKE_zstedc_work, iiipppipipipi
+forward LAPACKE_zstegr, iiiippiipppip
+forward LAPACKE_zstegr_work, iiiippiipppippipi
+forward LAPACKE_zstein, iippippppip
+forward LAPACKE_zstein_work, iippippppippp
+forward LAPACKE_zstemr, iiiippiipppiipp
+forward LAPACKE_zstemr_work, iiiippiipppiipppipi
+forward LAPACKE_zsteqr, iiipppi
+forward LAPACKE_zsteqr_work, iiipppip
+forward LAPACKE_zsy_nancheck, iiipi
+forward LAPACKE_zsy_trans, iiipipi
+forward LAPACKE_zsycon, iiipipp
+forward LAPACKE_zsycon_3, iiipippp
+forward LAPACKE_zsycon_3_work, iiipipppp
+forward LAPACKE_zsycon_work, iiipippp
+forward LAPACKE_zsyconv, iiiipipp
+forward LAPACKE_zsyconv_work, iiiipipp
+forward LAPACKE_zsyequb, iiipippp
+forward LAPACKE_zsyequb_work, iiipipppp
+forward LAPACKE_zsyr, iiipipi
+forward LAPACKE_zsyr_work, iiipipi
+forward LAPACKE_zsyrfs, iiiipipippipipp
+forward LAPACKE_zsyrfs_work, iiiipipippipipppp
+forward LAPACKE_zsysv, iiiipippi
+forward LAPACKE_zsysv_aa, iiiipippi
+forward LAPACKE_zsysv_aa_2stage, iiiipipipppi
+forward LAPACKE_zsysv_aa_2stage_work, iiiipipipppipi
+forward LAPACKE_zsysv_aa_work, iiiipippipi
+forward LAPACKE_zsysv_rk, iiiipipppi
+forward LAPACKE_zsysv_rk_work, iiiipipppipi
+forward LAPACKE_zsysv_rook, iiiipippi
+forward LAPACKE_zsysv_rook_work, iiiipippipi
+forward LAPACKE_zsysv_work, iiiipippipi
+forward LAPACKE_zsysvx, iiiiipipippipippp
+forward LAPACKE_zsysvx_work, iiiiipipippipippppip
+forward LAPACKE_zsyswapr, iiipiii
+forward LAPACKE_zsyswapr_work, iiipiii
+forward LAPACKE_zsytrf, iiipip
+forward LAPACKE_zsytrf_aa, iiipip
+forward LAPACKE_zsytrf_aa_2stage, iiipipipp
+forward LAPACKE_zsytrf_aa_2stage_work, iiipipipppi
+forward LAPACKE_zsytrf_aa_work, iiipippi
+forward LAPACKE_zsytrf_rk, iiipipp
+forward LAPACKE_zsytrf_rk_work, iiipipppi
+forward LAPACKE_zsytrf_rook, iiipip
+forward LAPACKE_zsytrf_rook_work, iiipippi
+forward LAPACKE_zsytrf_work, iiipippi
+forward LAPACKE_zsytri, iiipip
+forward LAPACKE_zsytri2, iiipip
+forward LAPACKE_zsytri2_work, iiipippi
+forward LAPACKE_zsytri2x, iiipipi
+forward LAPACKE_zsytri2x_work, iiipippi
+forward LAPACKE_zsytri_3, iiipipp
+forward LAPACKE_zsytri_3_work, iiipipppi
+forward LAPACKE_zsytri_work, iiipipp
+forward LAPACKE_zsytrs, iiiipippi
+forward LAPACKE_zsytrs2, iiiipippi
+forward LAPACKE_zsytrs2_work, iiiipippip
+forward LAPACKE_zsytrs_3, iiiipipppi
+forward LAPACKE_zsytrs_3_work, iiiipipppi
+forward LAPACKE_zsytrs_aa, iiiipippi
+forward LAPACKE_zsytrs_aa_2stage, iiiipipipppi
+forward LAPACKE_zsytrs_aa_2stage_work, iiiipipipppi
+forward LAPACKE_zsytrs_aa_work, iiiipippipi
+forward LAPACKE_zsytrs_rook, iiiipippi
+forward LAPACKE_zsytrs_rook_work, iiiipippi
+forward LAPACKE_zsytrs_work, iiiipippi
+forward LAPACKE_ztb_nancheck, iiiiipi
+forward LAPACKE_ztb_trans, iiiiipipi
+forward LAPACKE_ztbcon, iiiiiipip
+forward LAPACKE_ztbcon_work, iiiiiipippp
+forward LAPACKE_ztbrfs, iiiiiiipipipipp
+forward LAPACKE_ztbrfs_work, iiiiiiipipipipppp
+forward LAPACKE_ztbtrs, iiiiiiipipi
+forward LAPACKE_ztbtrs_work, iiiiiiipipi
+forward LAPACKE_ztf_nancheck, iiiiip
+forward LAPACKE_ztf_trans, iiiiipp
+forward LAPACKE_ztfsm, iiiiiiiippi
+forward LAPACKE_ztfsm_work, iiiiiiiippi
+forward LAPACKE_ztftri, iiiiip
+forward LAPACKE_ztftri_work, iiiiip
+forward LAPACKE_ztfttp, iiiipp
+forward LAPACKE_ztfttp_work, iiiipp
+forward LAPACKE_ztfttr, iiiippi
+forward LAPACKE_ztfttr_work, iiiippi
+forward LAPACKE_ztgevc, iiipipipipipiip
+forward LAPACKE_ztgevc_work, iiipipipipipiippp
+forward LAPACKE_ztgexc, iiiipipipipiii
+forward LAPACKE_ztgexc_work, iiiipipipipiii
+forward LAPACKE_ztgsen, iiiipipipipppipipppp
+forward LAPACKE_ztgsen_work, iiiipipipipppipipppppipi
+forward LAPACKE_ztgsja, iiiiiiiiipipipppipipip
+forward LAPACKE_ztgsja_work, iiiiiiiiipipipppipipipp
+forward LAPACKE_ztgsna, iiipipipipipippip
+forward LAPACKE_ztgsna_work, iiipipipipipippippip
+forward LAPACKE_ztgsyl, iiiiipipipipipipipp
+forward LAPACKE_ztgsyl_work, iiiiipipipipipipipppip
+forward LAPACKE_ztp_nancheck, iiiip
+forward LAPACKE_ztp_trans, iiiipp
+forward LAPACKE_ztpcon, iiiiipp
+forward LAPACKE_ztpcon_work, iiiiipppp
+forward LAPACKE_ztpmqrt, iiiiiiiipipipipi
+forward LAPACKE_ztpmqrt_work, iiiiiiiipipipipip
+forward LAPACKE_ztpqrt, iiiiipipipi
+forward LAPACKE_ztpqrt2, iiiipipipi
+forward LAPACKE_ztpqrt2_work, iiiipipipi
+forward LAPACKE_ztpqrt_work, iiiiipipipip
+forward LAPACKE_ztprfb, iiiiiiiiipipipipi
+forward LAPACKE_ztprfb_work, iiiiiiiiipipipipipi
+forward LAPACKE_ztprfs, iiiiiippipipp
+forward LAPACKE_ztprfs_work, iiiiiippipipppp
+forward LAPACKE_ztptri, iiiip
+forward LAPACKE_ztptri_work, iiiip
+forward LAPACKE_ztptrs, iiiiiippi
+forward LAPACKE_ztptrs_work, iiiiiippi
+forward LAPACKE_ztpttf, iiiipp
+forward LAPACKE_ztpttf_work, iiiipp
+forward LAPACKE_ztpttr, iiippi
+forward LAPACKE_ztpttr_work, iiippi
+forward LAPACKE_ztr_nancheck, iiiipi
+forward LAPACKE_ztr_trans, iiiipipi
+forward LAPACKE_ztrcon, iiiiipip
+forward LAPACKE_ztrcon_work, iiiiipippp
+forward LAPACKE_ztrevc, iiipipipipiip
+forward LAPACKE_ztrevc_work, iiipipipipiippp
+forward LAPACKE_ztrexc, iiipipiii
+forward LAPACKE_ztrexc_work, iiipipiii
+forward LAPACKE_ztrrfs, iiiiiipipipipp
+forward LAPACKE_ztrrfs_work, iiiiiipipipipppp
+forward LAPACKE_ztrsen, iiipipipipppp
+forward LAPACKE_ztrsen_work, iiipipipipppppi
+forward LAPACKE_ztrsna, iiipipipipippip
+forward LAPACKE_ztrsna_work, iiipipipipippippip
+forward LAPACKE_ztrsyl, iiiiiipipipip
+forward LAPACKE_ztrsyl3, iiiiiipipipip
+forward LAPACKE_ztrsyl3_work, iiiiiipipipippi
+forward LAPACKE_ztrsyl_work, iiiiiipipipip
+forward LAPACKE_ztrtri, iiiipi
+forward LAPACKE_ztrtri_work, iiiipi
+forward LAPACKE_ztrtrs, iiiiiipipi
+forward LAPACKE_ztrtrs_work, iiiiiipipi
+forward LAPACKE_ztrttf, iiiipip
+forward LAPACKE_ztrttf_work, iiiipip
+forward LAPACKE_ztrttp, iiipip
+forward LAPACKE_ztrttp_work, iiipip
+forward LAPACKE_ztz_nancheck, iiiiiipi
+forward LAPACKE_ztz_trans, iiiiiipipi
+forward LAPACKE_ztzrzf, iiipip
+forward LAPACKE_ztzrzf_work, iiipippi
+forward LAPACKE_zunbdb, iiiiiipipipipipppppp
+forward LAPACKE_zunbdb_work, iiiiiipipipipipppppppi
+forward LAPACKE_zuncsd, iiiiiiiiiipipipipippipipipi
+forward LAPACKE_zuncsd2by1, iiiiiiipipippipipi
+forward LAPACKE_zuncsd2by1_work, iiiiiiipipippipipipipip
+forward LAPACKE_zuncsd_work, iiiiiiiiiipipipipippipipipipipip
+forward LAPACKE_zungbr, iiiiipip
+forward LAPACKE_zungbr_work, iiiiipippi
+forward LAPACKE_zunghr, iiiipip
+forward LAPACKE_zunghr_work, iiiipippi
+forward LAPACKE_zunglq, iiiipip
+forward LAPACKE_zunglq_work, iiiipippi
+forward LAPACKE_zungql, iiiipip
+forward LAPACKE_zungql_work, iiiipippi
+forward LAPACKE_zungrq, iiiipip
+forward LAPACKE_zungrq_work, iiiipippi
+forward LAPACKE_zungtr, iiipip
+forward LAPACKE_zungtr_work, iiipippi
+forward LAPACKE_zungtsqr_row, iiiiipipi
+forward LAPACKE_zungtsqr_row_work, iiiiipipipi
+forward LAPACKE_zunhr_col, iiiipipip
+forward LAPACKE_zunhr_col_work, iiiipipip
+forward LAPACKE_zunmbr, iiiiiiipippi
+forward LAPACKE_zunmbr_work, iiiiiiipippipi
+forward LAPACKE_zunmhr, iiiiiiipippi
+forward LAPACKE_zunmhr_work, iiiiiiipippipi
+forward LAPACKE_zunmlq, iiiiiipippi
+forward LAPACKE_zunmlq_work, iiiiiipippipi
+forward LAPACKE_zunmql, iiiiiipippi
+forward LAPACKE_zunmql_work, iiiiiipippipi
+forward LAPACKE_zunmrq, iiiiiipippi
+forward LAPACKE_zunmrq_work, iiiiiipippipi
+forward LAPACKE_zunmrz, iiiiiiipippi
+forward LAPACKE_zunmrz_work, iiiiiiipippipi
+forward LAPACKE_zunmtr, iiiiiipippi
+forward LAPACKE_zunmtr_work, iiiiiipippipi
+forward LAPACKE_zupgtr, iiipppi
+forward LAPACKE_zupgtr_work, iiipppip
+forward LAPACKE_zupmtr, iiiiiipppi
+forward LAPACKE_zupmtr_work, iiiiiipppip
+forward __la_xisnan_MOD_disnan, p
+forward __la_xisnan_MOD_sisnan, p
+forward cbbcsd_, ppppppppppppppppppppppppppppp
+forward cbdsqr_, ppppppppppppppp
+forward cgbbrd_, ppppppppppppppppppp
+forward cgbcon_, pppppppppppp
+forward cgbequ_, pppppppppppp
+forward cgbequb_, pppppppppppp
+forward cgbrfs_, ppppppppppppppppppp
+forward cgbsv_, pppppppppp
+forward cgbsvx_, pppppppppppppppppppppppp
+forward cgbtf2_, pppppppp
+forward cgbtrf_, pppppppp
+forward cgbtrs_, ppppppppppp
+forward cgebak_, pppppppppp
+forward cgebal_, pppppppp
+forward cgebd2_, pppppppppp
+forward cgebrd_, ppppppppppp
+forward cgedmd_, ppppppppppppppppppppppppppppppp
+forward cgedmdq_, ppppppppppppppppppppppppppppppppppp
+forward cgeequ_, pppppppppp
+forward cgeequb_, pppppppppp
+forward cgees_, ppppppppppppppp
+forward cgeesx_, pppppppppppppppppp
+forward cgeev_, pppppppppppppp
+forward cgeevx_, pppppppppppppppppppppp
+forward cgegs_, ppppppppppppppppp
+forward cgegv_, ppppppppppppppppp
+forward cgehd2_, pppppppp
+forward cgehrd_, ppppppppp
+forward cgejsv_, ppppppppppppppppppppp
+forward cgelq2_, ppppppp
+forward cgelq_, ppppppppp
+forward cgelqf_, pppppppp
+forward cgelqs_, ppppppppppp
+forward cgelqt3_, ppppppp
+forward cgelqt_, ppppppppp
+forward cgels_, ppppppppppp
+forward cgelsd_, ppppppppppppppp
+forward cgelss_, pppppppppppppp
+forward cgelst_, ppppppppppp
+forward cgelsx_, ppppppppppppp
+forward cgelsy_, pppppppppppppp
+forward cgemlq_, pppppppppppppp
+forward cgemlqt_, pppppppppppppp
+forward cgemqr_, pppppppppppppp
+forward cgemqrt_, pppppppppppppp
+forward cgeql2_, ppppppp
+forward cgeqlf_, pppppppp
+forward cgeqp3_, pppppppppp
+forward cgeqp3rk_, pppppppppppppppppp
+forward cgeqpf_, ppppppppp
+forward cgeqr2_, ppppppp
+forward cgeqr2p_, ppppppp
+forward cgeqr_, ppppppppp
+forward cgeqrfp_, pppppppp
+forward cgeqrs_, ppppppppppp
+forward cgeqrt2_, ppppppp
+forward cgeqrt3_, ppppppp
+forward cgeqrt_, ppppppppp
+forward cgerfs_, ppppppppppppppppp
+forward cgerq2_, ppppppp
+forward cgerqf_, pppppppp
+forward cgesc2_, ppppppp
+forward cgesvdq_, pppppppppppppppppppppp
+forward cgesvdx_, pppppppppppppppppppppp
+forward cgesvj_, pppppppppppppppp
+forward cgesvx_, pppppppppppppppppppppp
+forward cgetc2_, pppppp
+forward cgetf2_, pppppp
+forward cgetrf2_, pppppp
+forward cgetsls_, ppppppppppp
+forward cgetsqrhrt_, pppppppppppp
+forward cggbak_, ppppppppppp
+forward cggbal_, pppppppppppp
+forward cgges3_, ppppppppppppppppppppp
+forward cgges_, ppppppppppppppppppppp
+forward cggesx_, pppppppppppppppppppppppppp
+forward cggev3_, ppppppppppppppppp
+forward cggev_, ppppppppppppppppp
+forward cggevx_, ppppppppppppppppppppppppppppp
+forward cggglm_, ppppppppppppp
+forward cgghd3_, pppppppppppppppp
+forward cgghrd_, pppppppppppppp
+forward cgglse_, ppppppppppppp
+forward cggqrf_, pppppppppppp
+forward cggrqf_, pppppppppppp
+forward cggsvd3_, ppppppppppppppppppppppppp
+forward cggsvd_, pppppppppppppppppppppppp
+forward cggsvp3_, pppppppppppppppppppppppppp
+forward cggsvp_, ppppppppppppppppppppppppp
+forward cgsvj0_, ppppppppppppppppp
+forward cgsvj1_, pppppppppppppppppp
+forward cgtcon_, ppppppppppp
+forward cgtrfs_, pppppppppppppppppppp
+forward cgtsv_, pppppppp
+forward cgtsvx_, pppppppppppppppppppppp
+forward cgttrf_, ppppppp
+forward cgttrs_, ppppppppppp
+forward cgtts2_, pppppppppp
+forward chb2st_kernels_, ppppppppppppppp
+forward chbev_, pppppppppppp
+forward chbev_2stage_, ppppppppppppp
+forward chbevd_, pppppppppppppppp
+forward chbevd_2stage_, pppppppppppppppp
+forward chbevx_, ppppppppppppppppppppppp
+forward chbevx_2stage_, pppppppppppppppppppppppp
+forward chbgst_, pppppppppppppp
+forward chbgv_, ppppppppppppppp
+forward chbgvd_, ppppppppppppppppppp
+forward chbgvx_, pppppppppppppppppppppppppp
+forward chbtrd_, pppppppppppp
+forward checon_, ppppppppp
+forward checon_3_, pppppppppp
+forward checon_rook_, ppppppppp
+forward cheequb_, ppppppppp
+forward cheev_2stage_, pppppppppp
+forward cheevd_2stage_, ppppppppppppp
+forward cheevr_2stage_, ppppppppppppppppppppppp
+forward cheevx_, ppppppppppppppppppppp
+forward cheevx_2stage_, ppppppppppppppppppppp
+forward chegs2_, pppppppp
+forward chegst_, pppppppp
+forward chegv_, ppppppppppppp
+forward chegv_2stage_, ppppppppppppp
+forward chegvd_, pppppppppppppppp
+forward chegvx_, pppppppppppppppppppppppp
+forward cherfs_, ppppppppppppppppp
+forward chesv_, ppppppppppp
+forward chesv_aa_, ppppppppppp
+forward chesv_aa_2stage_, pppppppppppppp
+forward chesv_rk_, pppppppppppp
+forward chesv_rook_, ppppppppppp
+forward chesvx_, pppppppppppppppppppp
+forward cheswapr_, pppppp
+forward chetd2_, pppppppp
+forward chetf2_, pppppp
+forward chetf2_rk_, ppppppp
+forward chetf2_rook_, pppppp
+forward chetrd_, pppppppppp
+forward chetrd_2stage_, ppppppppppppp
+forward chetrd_hb2st_, pppppppppppppp
+forward chetrd_he2hb_, ppppppppppp
+forward chetrf_, pppppppp
+forward chetrf_aa_, pppppppp
+forward chetrf_aa_2stage_, ppppppppppp
+forward chetrf_rk_, ppppppppp
+forward chetrf_rook_, pppppppp
+forward chetri2_, pppppppp
+forward chetri2x_, pppppppp
+forward chetri_, ppppppp
+forward chetri_3_, ppppppppp
+forward chetri_3x_, ppppppppp
+forward chetri_rook_, ppppppp
+forward chetrs2_, pppppppppp
+forward chetrs_, ppppppppp
+forward chetrs_3_, pppppppppp
+forward chetrs_aa_, ppppppppppp
+forward chetrs_aa_2stage_, pppppppppppp
+forward chetrs_rook_, ppppppppp
+forward chfrk_, pppppppppp
+forward chgeqz_, pppppppppppppppppppp
+forward chla_transtype_, pip
+forward chpcon_, pppppppp
+forward chpev_, pppppppppp
+forward chpevd_, pppppppppppppp
+forward chpevx_, ppppppppppppppppppp
+forward chpgst_, pppppp
+forward chpgv_, pppppppppppp
+forward chpgvd_, pppppppppppppppp
+forward chpgvx_, ppppppppppppppppppppp
+forward chprfs_, ppppppppppppppp
+forward chpsv_, pppppppp
+forward chpsvx_, ppppppppppppppppp
+forward chptrd_, ppppppp
+forward chptrf_, ppppp
+forward chptri_, pppppp
+forward chptrs_, pppppppp
+forward chsein_, ppppppppppppppppppp
+forward chseqr_, ppppppppppppp
+forward clabrd_, ppppppppppppp
+forward clacgv_, ppp
+forward clacn2_, pppppp
+forward clacon_, ppppp
+forward clacp2_, ppppppp
+forward clacpy_, ppppppp
+forward clacrm_, ppppppppp
+forward clacrt_, ppppppp
+forward cladiv_, pp
+forward claed0_, ppppppppppp
+forward claed7_, pppppppppppppppppppppp
+forward claed8_, ppppppppppppppppppppp
+forward claein_, ppppppppppppp
+forward claesy_, pppppppp
+forward claev2_, ppppppp
+forward clag2z_, ppppppp
+forward clags2_, ppppppppppppp
+forward clagtm_, pppppppppppp
+forward clahef_, pppppppppp
+forward clahef_aa_, pppppppppp
+forward clahef_rk_, ppppppppppp
+forward clahef_rook_, pppppppppp
+forward clahqr_, ppppppppppppp
+forward clahr2_, pppppppppp
+forward clahrd_, pppppppppp
+forward claic1_, ppppppppp
+forward clals0_, pppppppppppppppppppppppp
+forward clalsa_, pppppppppppppppppppppppppp
+forward clalsd_, pppppppppppppp
+forward clamswlq_, pppppppppppppppp
+forward clamtsqr_, pppppppppppppppp
+forward clangb_, ppppppp
+forward clange_, pppppp
+forward clangt_, ppppp
+forward clanhb_, ppppppp
+forward clanhe_, pppppp
+forward clanhf_, pppppp
+forward clanhp_, ppppp
+forward clanhs_, ppppp
+forward clanht_, pppp
+forward clansb_, ppppppp
+forward clansp_, ppppp
+forward clansy_, pppppp
+forward clantb_, pppppppp
+forward clantp_, pppppp
+forward clantr_, pppppppp
+forward clapll_, pppppp
+forward clapmr_, pppppp
+forward clapmt_, pppppp
+forward claqgb_, pppppppppppp
+forward claqge_, pppppppppp
+forward claqhb_, ppppppppp
+forward claqhe_, pppppppp
+forward claqhp_, ppppppp
+forward claqp2_, pppppppppp
+forward claqp2rk_, pppppppppppppppppppp
+forward claqp3rk_, pppppppppppppppppppppppp
+forward claqps_, pppppppppppppp
+forward claqr0_, ppppppppppppppp
+forward claqr1_, pppppp
+forward claqr2_, ppppppppppppppppppppppppp
+forward claqr3_, ppppppppppppppppppppppppp
+forward claqr4_, ppppppppppppppp
+forward claqr5_, pppppppppppppppppppppppp
+forward claqsb_, ppppppppp
+forward claqsp_, ppppppp
+forward claqsy_, pppppppp
+forward claqz0_, ppppppppppppppppppppp
+forward claqz1_, pppppppppppppppppp
+forward claqz2_, pppppppppppppppppppppppppppp
+forward claqz3_, ppppppppppppppppppppppppp
+forward clar1v_, ppppppppppppppppppppp
+forward clar2v_, pppppppp
+forward clarcm_, ppppppppp
+forward clarf1f_, ppppppppp
+forward clarf1l_, ppppppppp
+forward clarf_, ppppppppp
+forward clarfb_, ppppppppppppppp
+forward clarfb_gett_, pppppppppppp
+forward clarfg_, ppppp
+forward clarfgp_, ppppp
+forward clarft_, ppppppppp
+forward clarft_lvl2_, ppppppppp
+forward clarfx_, pppppppp
+forward clarfy_, pppppppp
+forward clargv_, ppppppp
+forward clarnv_, pppp
+forward clarrv_, ppppppppppppppppppppppppp
+forward clartg_, ppppp
+forward clartv_, pppppppp
+forward clarz_, pppppppppp
+forward clarzb_, pppppppppppppppp
+forward clarzt_, ppppppppp
+forward clascl_, pppppppppp
+forward claset_, ppppppp
+forward clasr_, ppppppppp
+forward classq_, ppppp
+forward claswlq_, ppppppppppp
+forward claswp_, ppppppp
+forward clasyf_, pppppppppp
+forward clasyf_aa_, pppppppppp
+forward clasyf_rk_, ppppppppppp
+forward clasyf_rook_, pppppppppp
+forward clatbs_, pppppppppppp
+forward clatdf_, ppppppppp
+forward clatps_, pppppppppp
+forward clatrd_, ppppppppp
+forward clatrs3_, ppppppppppppppp
+forward clatrs_, ppppppppppp
+forward clatrz_, ppppppp
+forward clatsqr_, ppppppppppp
+forward clatzm_, pppppppppp
+forward claunhr_col_getrfnp2_, pppppp
+forward claunhr_col_getrfnp_, pppppp
+forward clauu2_, ppppp
+forward clauum_, ppppp
+forward cpbcon_, pppppppppp
+forward cpbequ_, ppppppppp
+forward cpbrfs_, ppppppppppppppppp
+forward cpbstf_, pppppp
+forward cpbsv_, ppppppppp
+forward cpbsvx_, ppppppppppppppppppppp
+forward cpbtf2_, pppppp
+forward cpbtrf_, pppppp
+forward cpbtrs_, ppppppppp
+forward cpftrf_, ppppp
+forward cpftri_, ppppp
+forward cpftrs_, pppppppp
+forward cpocon_, ppppppppp
+forward cpoequ_, ppppppp
+forward cpoequb_, ppppppp
+forward cporfs_, pppppppppppppppp
+forward cposvx_, pppppppppppppppppppp
+forward cpotf2_, ppppp
+forward cpotrf2_, ppppp
+forward cpotri_, ppppp
+forward cppcon_, pppppppp
+forward cppequ_, ppppppp
+forward cpprfs_, pppppppppppppp
+forward cppsv_, ppppppp
+forward cppsvx_, pppppppppppppppppp
+forward cpptrf_, pppp
+forward cpptri_, pppp
+forward cpptrs_, ppppppp
+forward cpstf2_, ppppppppp
+forward cpstrf_, ppppppppp
+forward cptcon_, ppppppp
+forward cpteqr_, pppppppp
+forward cptrfs_, pppppppppppppppp
+forward cptsv_, ppppppp
+forward cptsvx_, ppppppppppppppppp
+forward cpttrf_, pppp
+forward cpttrs_, pppppppp
+forward cptts2_, ppppppp
+forward crot_, ppppppp
+forward crscl_, pppp
+forward cspcon_, pppppppp
+forward cspmv_, ppppppppp
+forward cspr_, pppppp
+forward csprfs_, ppppppppppppppp
+forward cspsv_, pppppppp
+forward cspsvx_, ppppppppppppppppp
+forward csptrf_, ppppp
+forward csptri_, pppppp
+forward csptrs_, pppppppp
+forward csrscl_, pppp
+forward cstedc_, ppppppppppppp
+forward cstegr_, pppppppppppppppppppp
+forward cstein_, ppppppppppppp
+forward cstemr_, ppppppppppppppppppppp
+forward csteqr_, pppppppp
+forward csycon_, ppppppppp
+forward csycon_3_, pppppppppp
+forward csycon_rook_, ppppppppp
+forward csyconv_, pppppppp
+forward csyconvf_, pppppppp
+forward csyconvf_rook_, pppppppp
+forward csyequb_, ppppppppp
+forward csymv_, pppppppppp
+forward csyr_, ppppppp
+forward csyrfs_, ppppppppppppppppp
+forward csysv_, ppppppppppp
+forward csysv_aa_, ppppppppppp
+forward csysv_aa_2stage_, pppppppppppppp
+forward csysv_rk_, pppppppppppp
+forward csysv_rook_, ppppppppppp
+forward csysvx_, pppppppppppppppppppp
+forward csyswapr_, pppppp
+forward csytf2_, pppppp
+forward csytf2_rk_, ppppppp
+forward csytf2_rook_, pppppp
+forward csytrf_, pppppppp
+forward csytrf_aa_, pppppppp
+forward csytrf_aa_2stage_, ppppppppppp
+forward csytrf_rk_, ppppppppp
+forward csytrf_rook_, pppppppp
+forward csytri2_, pppppppp
+forward csytri2x_, pppppppp
+forward csytri_, ppppppp
+forward csytri_3_, ppppppppp
+forward csytri_3x_, ppppppppp
+forward csytri_rook_, ppppppp
+forward csytrs2_, pppppppppp
+forward csytrs_, ppppppppp
+forward csytrs_3_, pppppppppp
+forward csytrs_aa_, ppppppppppp
+forward csytrs_aa_2stage_, pppppppppppp
+forward csytrs_rook_, ppppppppp
+forward ctbcon_, ppppppppppp
+forward ctbrfs_, ppppppppppppppppp
+forward ctbtrs_, ppppppppppp
+forward ctfsm_, ppppppppppp
+forward ctftri_, pppppp
+forward ctfttp_, pppppp
+forward ctfttr_, ppppppp
+forward ctgevc_, ppppppppppppppppp
+forward ctgex2_, ppppppppppppp
+forward ctgexc_, pppppppppppppp
+forward ctgsen_, pppppppppppppppppppppppp
+forward ctgsja_, ppppppppppppppppppppppppp
+forward ctgsna_, pppppppppppppppppppp
+forward ctgsy2_, pppppppppppppppppppp
+forward ctgsyl_, pppppppppppppppppppppp
+forward ctpcon_, ppppppppp
+forward ctplqt2_, pppppppppp
+forward ctplqt_, pppppppppppp
+forward ctpmlqt_, ppppppppppppppppp
+forward ctpmqrt_, ppppppppppppppppp
+forward ctpqrt2_, pppppppppp
+forward ctpqrt_, pppppppppppp
+forward ctprfb_, pppppppppppppppppp
+forward ctprfs_, ppppppppppppppp
+forward ctptri_, ppppp
+forward ctptrs_, ppppppppp
+forward ctpttf_, pppppp
+forward ctpttr_, pppppp
+forward ctrcon_, pppppppppp
+forward ctrevc3_, ppppppppppppppppp
+forward ctrevc_, ppppppppppppppp
+forward ctrexc_, ppppppppp
+forward ctrrfs_, pppppppppppppppp
+forward ctrsen_, ppppppppppppppp
+forward ctrsna_, pppppppppppppppppp
+forward ctrsyl3_, ppppppppppppppp
+forward ctrsyl_, ppppppppppppp
+forward ctrti2_, pppppp
+forward ctrtri_, pppppp
+forward ctrtrs_, pppppppppp
+forward ctrttf_, ppppppp
+forward ctrttp_, pppppp
+forward ctzrqf_, pppppp
+forward ctzrzf_, pppppppp
+forward cunbdb1_, ppppppppppppppp
+forward cunbdb2_, ppppppppppppppp
+forward cunbdb3_, ppppppppppppppp
+forward cunbdb4_, pppppppppppppppp
+forward cunbdb5_, pppppppppppppp
+forward cunbdb6_, pppppppppppppp
+forward cunbdb_, pppppppppppppppppppppp
+forward cuncsd2by1_, ppppppppppppppppppppppp
+forward cuncsd_, pppppppppppppppppppppppppppppppp
+forward cung2l_, pppppppp
+forward cung2r_, pppppppp
+forward cungbr_, pppppppppp
+forward cunghr_, ppppppppp
+forward cungl2_, pppppppp
+forward cunglq_, ppppppppp
+forward cungql_, ppppppppp
+forward cungr2_, pppppppp
+forward cungrq_, ppppppppp
+forward cungtr_, pppppppp
+forward cungtsqr_, ppppppppppp
+forward cungtsqr_row_, ppppppppppp
+forward cunhr_col_, ppppppppp
+forward cunm22_, ppppppppppppp
+forward cunm2l_, pppppppppppp
+forward cunm2r_, pppppppppppp
+forward cunmbr_, pppppppppppppp
+forward cunmhr_, pppppppppppppp
+forward cunml2_, pppppppppppp
+forward cunmlq_, ppppppppppppp
+forward cunmql_, ppppppppppppp
+forward cunmr2_, pppppppppppp
+forward cunmr3_, ppppppppppppp
+forward cunmrq_, ppppppppppppp
+forward cunmrz_, pppppppppppppp
+forward cunmtr_, ppppppppppppp
+forward cupgtr_, pppppppp
+forward cupmtr_, ppppppppppp
+forward dbbcsd_, ppppppppppppppppppppppppppppp
+forward dbdsdc_, pppppppppppppp
+forward dbdsqr_, ppppppppppppppp
+forward dbdsvdx_, ppppppppppppppppp
+forward dcombssq_, pp
+forward ddisna_, pppppp
+forward dgbbrd_, pppppppppppppppppp
+forward dgbcon_, pppppppppppp
+forward dgbequ_, pppppppppppp
+forward dgbequb_, pppppppppppp
+forward dgbrfs_, ppppppppppppppppppp
+forward dgbsv_, pppppppppp
+forward dgbsvx_, pppppppppppppppppppppppp
+forward dgbtf2_, pppppppp
+forward dgbtrf_, pppppppp
+forward dgbtrs_, ppppppppppp
+forward dgebak_, pppppppppp
+forward dgebal_, pppppppp
+forward dgebd2_, pppppppppp
+forward dgebrd_, ppppppppppp
+forward dgedmd_, pppppppppppppppppppppppppppppp
+forward dgedmdq_, pppppppppppppppppppppppppppppppppp
+forward dgeequ_, pppppppppp
+forward dgeequb_, pppppppppp
+forward dgees_, ppppppppppppppp
+forward dgeesx_, pppppppppppppppppppp
+forward dgeev_, pppppppppppppp
+forward dgeevx_, ppppppppppppppppppppppp
+forward dgegs_, ppppppppppppppppp
+forward dgegv_, ppppppppppppppppp
+forward dgehd2_, pppppppp
+forward dgehrd_, ppppppppp
+forward dgejsv_, ppppppppppppppppppp
+forward dgelq2_, ppppppp
+forward dgelq_, ppppppppp
+forward dgelqf_, pppppppp
+forward dgelqs_, ppppppppppp
+forward dgelqt3_, ppppppp
+forward dgelqt_, ppppppppp
+forward dgels_, ppppppppppp
+forward dgelsd_, pppppppppppppp
+forward dgelss_, ppppppppppppp
+forward dgelst_, ppppppppppp
+forward dgelsx_, pppppppppppp
+forward dgelsy_, ppppppppppppp
+forward dgemlq_, pppppppppppppp
+forward dgemlqt_, pppppppppppppp
+forward dgemqr_, pppppppppppppp
+forward dgemqrt_, pppppppppppppp
+forward dgeql2_, ppppppp
+forward dgeqlf_, pppppppp
+forward dgeqp3_, ppppppppp
+forward dgeqp3rk_, ppppppppppppppppp
+forward dgeqpf_, pppppppp
+forward dgeqr2_, ppppppp
+forward dgeqr2p_, ppppppp
+forward dgeqr_, ppppppppp
+forward dgeqrfp_, pppppppp
+forward dgeqrs_, ppppppppppp
+forward dgeqrt2_, ppppppp
+forward dgeqrt3_, ppppppp
+forward dgeqrt_, ppppppppp
+forward dgerfs_, ppppppppppppppppp
+forward dgerq2_, ppppppp
+forward dgerqf_, pppppppp
+forward dgesc2_, ppppppp
+forward dgesvdq_, pppppppppppppppppppppp
+forward dgesvdx_, ppppppppppppppppppppp
+forward dgesvj_, pppppppppppppp
+forward dgesvx_, pppppppppppppppppppppp
+forward dgetc2_, pppppp
+forward dgetf2_, pppppp
+forward dgetrf2_, pppppp
+forward dgetsls_, ppppppppppp
+forward dgetsqrhrt_, pppppppppppp
+forward dggbak_, ppppppppppp
+forward dggbal_, pppppppppppp
+forward dgges3_, ppppppppppppppppppppp
+forward dgges_, ppppppppppppppppppppp
+forward dggesx_, pppppppppppppppppppppppppp
+forward dggev3_, ppppppppppppppppp
+forward dggev_, ppppppppppppppppp
+forward dggevx_, ppppppppppppppppppppppppppppp
+forward dggglm_, ppppppppppppp
+forward dgghd3_, pppppppppppppppp
+forward dgghrd_, pppppppppppppp
+forward dgglse_, ppppppppppppp
+forward dggqrf_, pppppppppppp
+forward dggrqf_, pppppppppppp
+forward dggsvd3_, pppppppppppppppppppppppp
+forward dggsvd_, ppppppppppppppppppppppp
+forward dggsvp3_, ppppppppppppppppppppppppp
+forward dggsvp_, pppppppppppppppppppppppp
+forward dgsvj0_, ppppppppppppppppp
+forward dgsvj1_, pppppppppppppppppp
+forward dgtcon_, pppppppppppp
+forward dgtrfs_, pppppppppppppppppppp
+forward dgtsv_, pppppppp
+forward dgtsvx_, pppppppppppppppppppppp
+forward dgttrf_, ppppppp
+forward dgttrs_, ppppppppppp
+forward dgtts2_, pppppppppp
+forward dhgeqz_, pppppppppppppppppppp
+forward dhsein_, ppppppppppppppppppp
+forward dhseqr_, pppppppppppppp
+forward disnan_, p
+forward dlabad_, pp
+forward dlabrd_, ppppppppppppp
+forward dlacn2_, ppppppp
+forward dlacon_, pppppp
+forward dlacpy_, ppppppp
+forward dladiv1_, pppppp
+forward dladiv2_, pppppp
+forward dladiv_, pppppp
+forward dlae2_, ppppp
+forward dlaebz_, pppppppppppppppppppp
+forward dlaed0_, pppppppppppp
+forward dlaed1_, pppppppppp
+forward dlaed2_, ppppppppppppppppp
+forward dlaed3_, pppppppppppppp
+forward dlaed4_, pppppppp
+forward dlaed5_, pppppp
+forward dlaed6_, pppppppp
+forward dlaed7_, pppppppppppppppppppppp
+forward dlaed8_, pppppppppppppppppppppp
+forward dlaed9_, ppppppppppppp
+forward dlaeda_, pppppppppppppp
+forward dlaein_, pppppppppppppppp
+forward dlaev2_, ppppppp
+forward dlaexc_, ppppppppppp
+forward dlag2_, pppppppppp
+forward dlag2s_, ppppppp
+forward dlags2_, ppppppppppppp
+forward dlagtf_, ppppppppp
+forward dlagtm_, pppppppppppp
+forward dlagts_, pppppppppp
+forward dlagv2_, ppppppppppp
+forward dlahqr_, pppppppppppppp
+forward dlahr2_, pppppppppp
+forward dlahrd_, pppppppppp
+forward dlaic1_, ppppppppp
+forward dlaisnan_, pp
+forward dlaln2_, pppppppppppppppppp
+forward dlals0_, pppppppppppppppppppppppp
+forward dlalsa_, pppppppppppppppppppppppppp
+forward dlalsd_, ppppppppppppp
+forward dlamc3_, pp
+forward dlamch_, p
+forward dlamrg_, pppppp
+forward dlamswlq_, pppppppppppppppp
+forward dlamtsqr_, pppppppppppppppp
+forward dlaneg_, pppppp
+forward dlangb_, ppppppp
+forward dlange_, pppppp
+forward dlangt_, ppppp
+forward dlanhs_, ppppp
+forward dlansb_, ppppppp
+forward dlansf_, pppppp
+forward dlansp_, ppppp
+forward dlanst_, pppp
+forward dlansy_, pppppp
+forward dlantb_, pppppppp
+forward dlantp_, pppppp
+forward dlantr_, pppppppp
+forward dlanv2_, pppppppppp
+forward dlaorhr_col_getrfnp2_, pppppp
+forward dlaorhr_col_getrfnp_, pppppp
+forward dlapll_, pppppp
+forward dlapmr_, pppppp
+forward dlapmt_, pppppp
+forward dlapy2_, pp
+forward dlapy3_, ppp
+forward dlaqgb_, pppppppppppp
+forward dlaqge_, pppppppppp
+forward dlaqp2_, pppppppppp
+forward dlaqp2rk_, pppppppppppppppppppp
+forward dlaqp3rk_, pppppppppppppppppppppppp
+forward dlaqps_, pppppppppppppp
+forward dlaqr0_, pppppppppppppppp
+forward dlaqr1_, pppppppp
+forward dlaqr2_, pppppppppppppppppppppppppp
+forward dlaqr3_, pppppppppppppppppppppppppp
+forward dlaqr4_, pppppppppppppppp
+forward dlaqr5_, ppppppppppppppppppppppppp
+forward dlaqsb_, ppppppppp
+forward dlaqsp_, ppppppp
+forward dlaqsy_, pppppppp
+forward dlaqtr_, ppppppppppp
+forward dlaqz0_, ppppppppppppppppppppp
+forward dlaqz1_, pppppppppp
+forward dlaqz2_, pppppppppppppppppp
+forward dlaqz3_, pppppppppppppppppppppppppppp
+forward dlaqz4_, pppppppppppppppppppppppppp
+forward dlar1v_, ppppppppppppppppppppp
+forward dlar2v_, pppppppp
+forward dlarf1f_, ppppppppp
+forward dlarf1l_, ppppppppp
+forward dlarf_, ppppppppp
+forward dlarfb_, ppppppppppppppp
+forward dlarfb_gett_, pppppppppppp
+forward dlarfg_, ppppp
+forward dlarfgp_, ppppp
+forward dlarft_, ppppppppp
+forward dlarft_lvl2_, ppppppppp
+forward dlarfx_, pppppppp
+forward dlarfy_, pppppppp
+forward dlargv_, ppppppp
+forward dlarmm_, ppp
+forward dlarnv_, pppp
+forward dlarra_, ppppppppp
+forward dlarrb_, ppppppppppppppppp
+forward dlarrc_, ppppppppppp
+forward dlarrd_, ppppppppppppppppppppppppp
+forward dlarre_, ppppppppppppppppppppppppp
+forward dlarrf_, pppppppppppppppppp
+forward dlarrj_, pppppppppppppp
+forward dlarrk_, ppppppppppp
+forward dlarrr_, pppp
+forward dlarrv_, ppppppppppppppppppppppppp
+forward dlartg_, ppppp
+forward dlartgp_, ppppp
+forward dlartgs_, ppppp
+forward dlartv_, pppppppp
+forward dlaruv_, ppp
+forward dlarz_, pppppppppp
+forward dlarzb_, pppppppppppppppp
+forward dlarzt_, ppppppppp
+forward dlas2_, ppppp
+forward dlascl_, pppppppppp
+forward dlasd0_, pppppppppppp
+forward dlasd1_, pppppppppppppp
+forward dlasd2_, ppppppppppppppppppppppp
+forward dlasd3_, pppppppppppppppppppp
+forward dlasd4_, ppppppppp
+forward dlasd5_, ppppppp
+forward dlasd6_, pppppppppppppppppppppppppp
+forward dlasd7_, ppppppppppppppppppppppppppp
+forward dlasd8_, pppppppppppp
+forward dlasda_, pppppppppppppppppppppppp
+forward dlasdq_, pppppppppppppppp
+forward dlasdt_, ppppppp
+forward dlaset_, ppppppp
+forward dlasq1_, ppppp
+forward dlasq2_, ppp
+forward dlasq3_, pppppppppppppppppppp
+forward dlasq4_, pppppppppppppp
+forward dlasq5_, pppppppppppppp
+forward dlasq6_, pppppppppp
+forward dlasr_, ppppppppp
+forward dlasrt_, pppp
+forward dlassq_, ppppp
+forward dlasv2_, ppppppppp
+forward dlaswlq_, ppppppppppp
+forward dlaswp_, ppppppp
+forward dlasy2_, pppppppppppppppp
+forward dlasyf_, pppppppppp
+forward dlasyf_aa_, pppppppppp
+forward dlasyf_rk_, ppppppppppp
+forward dlasyf_rook_, pppppppppp
+forward dlat2s_, ppppppp
+forward dlatbs_, pppppppppppp
+forward dlatdf_, ppppppppp
+forward dlatps_, pppppppppp
+forward dlatrd_, ppppppppp
+forward dlatrs3_, ppppppppppppppp
+forward dlatrs_, ppppppppppp
+forward dlatrz_, ppppppp
+forward dlatsqr_, ppppppppppp
+forward dlatzm_, pppppppppp
+forward dlauu2_, ppppp
+forward dlauum_, ppppp
+forward dopgtr_, pppppppp
+forward dopmtr_, ppppppppppp
+forward dorbdb1_, ppppppppppppppp
+forward dorbdb2_, ppppppppppppppp
+forward dorbdb3_, ppppppppppppppp
+forward dorbdb4_, pppppppppppppppp
+forward dorbdb5_, pppppppppppppp
+forward dorbdb6_, pppppppppppppp
+forward dorbdb_, pppppppppppppppppppppp
+forward dorcsd2by1_, ppppppppppppppppppppp
+forward dorcsd_, pppppppppppppppppppppppppppppp
+forward dorg2l_, pppppppp
+forward dorg2r_, pppppppp
+forward dorgbr_, pppppppppp
+forward dorghr_, ppppppppp
+forward dorgl2_, pppppppp
+forward dorglq_, ppppppppp
+forward dorgql_, ppppppppp
+forward dorgr2_, pppppppp
+forward dorgrq_, ppppppppp
+forward dorgtr_, pppppppp
+forward dorgtsqr_, ppppppppppp
+forward dorgtsqr_row_, ppppppppppp
+forward dorhr_col_, ppppppppp
+forward dorm22_, ppppppppppppp
+forward dorm2l_, pppppppppppp
+forward dorm2r_, pppppppppppp
+forward dormbr_, pppppppppppppp
+forward dormhr_, pppppppppppppp
+forward dorml2_, pppppppppppp
+forward dormlq_, ppppppppppppp
+forward dormql_, ppppppppppppp
+forward dormr2_, pppppppppppp
+forward dormr3_, ppppppppppppp
+forward dormrq_, ppppppppppppp
+forward dormrz_, pppppppppppppp
+forward dormtr_, ppppppppppppp
+forward dpbcon_, pppppppppp
+forward dpbequ_, ppppppppp
+forward dpbrfs_, ppppppppppppppppp
+forward dpbstf_, pppppp
+forward dpbsv_, ppppppppp
+forward dpbsvx_, ppppppppppppppppppppp
+forward dpbtf2_, pppppp
+forward dpbtrf_, pppppp
+forward dpbtrs_, ppppppppp
+forward dpftrf_, ppppp
+forward dpftri_, ppppp
+forward dpftrs_, pppppppp
+forward dpocon_, ppppppppp
+forward dpoequ_, ppppppp
+forward dpoequb_, ppppppp
+forward dporfs_, pppppppppppppppp
+forward dposvx_, pppppppppppppppppppp
+forward dpotf2_, ppppp
+forward dpotrf2_, ppppp
+forward dpotri_, ppppp
+forward dppcon_, pppppppp
+forward dppequ_, ppppppp
+forward dpprfs_, pppppppppppppp
+forward dppsv_, ppppppp
+forward dppsvx_, pppppppppppppppppp
+forward dpptrf_, pppp
+forward dpptri_, pppp
+forward dpptrs_, ppppppp
+forward dpstf2_, ppppppppp
+forward dpstrf_, ppppppppp
+forward dptcon_, ppppppp
+forward dpteqr_, pppppppp
+forward dptrfs_, pppppppppppppp
+forward dptsv_, ppppppp
+forward dptsvx_, pppppppppppppppp
+forward dpttrf_, pppp
+forward dpttrs_, ppppppp
+forward dptts2_, pppppp
+forward droundup_lwork_, p
+forward drscl_, pppp
+forward dsb2st_kernels_, ppppppppppppppp
+forward dsbev_, ppppppppppp
+forward dsbev_2stage_, pppppppppppp
+forward dsbevd_, pppppppppppppp
+forward dsbevd_2stage_, pppppppppppppp
+forward dsbevx_, pppppppppppppppppppppp
+forward dsbevx_2stage_, ppppppppppppppppppppppp
+forward dsbgst_, ppppppppppppp
+forward dsbgv_, pppppppppppppp
+forward dsbgvd_, ppppppppppppppppp
+forward dsbgvx_, ppppppppppppppppppppppppp
+forward dsbtrd_, pppppppppppp
 forward dsecnd_
-forward dsfrk_
-forward dsgesv_
-forward dspcon_
-forward dspev_
-forward dspevd_
-forward dspevx_
-forward dspgst_
-forward dspgv_
-forward dspgvd_
-forward dspgvx_
-forward dsposv_
-forward dsprfs_
-forward dspsv_
-forward dspsvx_
-forward dsptrd_
-forward dsptrf_
-forward dsptri_
-forward dsptrs_
-forward dstebz_
-forward dstedc_
-forward dstegr_
-forward dstein_
-forward dstemr_
-forward dsteqr_
-forward dsterf_
-forward dstev_
-forward dstevd_
-forward dstevr_
-forward dstevx_
-forward dsycon_
-forward dsycon_3_
-forward dsycon_rook_
-forward dsyconv_
-forward dsyconvf_
-forward dsyconvf_rook_
-forward dsyequb_
-forward dsyev_2stage_
-forward dsyevd_2stage_
-forward dsyevr_2stage_
-forward dsyevx_
-forward dsyevx_2stage_
-forward dsygs2_
-forward dsygst_
-forward dsygv_
-forward dsygv_2stage_
-forward dsygvd_
-forward dsygvx_
-forward dsyrfs_
-forward dsysv_
-forward dsysv_aa_
-forward dsysv_aa_2stage_
-forward dsysv_rk_
-forward dsysv_rook_
-forward dsysvx_
-forward dsyswapr_
-forward dsytd2_
-forward dsytf2_
-forward dsytf2_rk_
-forward dsytf2_rook_
-forward dsytrd_
-forward dsytrd_2stage_
-forward dsytrd_sb2st_
-forward dsytrd_sy2sb_
-forward dsytrf_
-forward dsytrf_aa_
-forward dsytrf_aa_2stage_
-forward dsytrf_rk_
-forward dsytrf_rook_
-forward dsytri2_
-forward dsytri2x_
-forward dsytri_
-forward dsytri_3_
-forward dsytri_3x_
-forward dsytri_rook_
-forward dsytrs2_
-forward dsytrs_
-forward dsytrs_3_
-forward dsytrs_aa_
-forward dsytrs_aa_2stage_
-forward dsytrs_rook_
-forward dtbcon_
-forward dtbrfs_
-forward dtbtrs_
-forward dtfsm_
-forward dtftri_
-forward dtfttp_
-forward dtfttr_
-forward dtgevc_
-forward dtgex2_
-forward dtgexc_
-forward dtgsen_
-forward dtgsja_
-forward dtgsna_
-forward dtgsy2_
-forward dtgsyl_
-forward dtpcon_
-forward dtplqt2_
-forward dtplqt_
-forward dtpmlqt_
-forward dtpmqrt_
-forward dtpqrt2_
-forward dtpqrt_
-forward dtprfb_
-forward dtprfs_
-forward dtptri_
-forward dtptrs_
-forward dtpttf_
-forward dtpttr_
-forward dtrcon_
-forward dtrevc3_
-forward dtrevc_
-forward dtrexc_
-forward dtrrfs_
-forward dtrsen_
-forward dtrsna_
-forward dtrsyl3_
-forward dtrsyl_
-forward dtrti2_
-forward dtrtri_
-forward dtrtrs_
-forward dtrttf_
-forward dtrttp_
-forward dtzrqf_
-forward dtzrzf_
-forward dzsum1_
-forward icmax1_
-forward ieeeck_
-forward ilaclc_
-forward ilaclr_
-forward iladiag_
-forward iladlc_
-forward iladlr_
-forward ilaenv2stage_
-forward ilaenv_
-forward ilaprec_
-forward ilaslc_
-forward ilaslr_
-forward ilatrans_
-forward ilauplo_
-forward ilaver_
-forward ilazlc_
-forward ilazlr_
-forward iparam2stage_
-forward iparmq_
-forward izmax1_
+forward dsfrk_, pppppppppp
+forward dsgesv_, ppppppppppppp
+forward dspcon_, ppppppppp
+forward dspev_, ppppppppp
+forward dspevd_, pppppppppppp
+forward dspevx_, pppppppppppppppppp
+forward dspgst_, pppppp
+forward dspgv_, ppppppppppp
+forward dspgvd_, pppppppppppppp
+forward dspgvx_, pppppppppppppppppppp
+forward dsposv_, ppppppppppppp
+forward dsprfs_, ppppppppppppppp
+forward dspsv_, pppppppp
+forward dspsvx_, ppppppppppppppppp
+forward dsptrd_, ppppppp
+forward dsptrf_, ppppp
+forward dsptri_, pppppp
+forward dsptrs_, pppppppp
+forward dstebz_, pppppppppppppppppp
+forward dstedc_, ppppppppppp
+forward dstegr_, pppppppppppppppppppp
+forward dstein_, ppppppppppppp
+forward dstemr_, ppppppppppppppppppppp
+forward dsteqr_, pppppppp
+forward dsterf_, pppp
+forward dstev_, pppppppp
+forward dstevd_, ppppppppppp
+forward dstevr_, pppppppppppppppppppp
+forward dstevx_, pppppppppppppppppp
+forward dsycon_, pppppppppp
+forward dsycon_3_, ppppppppppp
+forward dsycon_rook_, pppppppppp
+forward dsyconv_, pppppppp
+forward dsyconvf_, pppppppp
+forward dsyconvf_rook_, pppppppp
+forward dsyequb_, ppppppppp
+forward dsyev_2stage_, ppppppppp
+forward dsyevd_2stage_, ppppppppppp
+forward dsyevr_2stage_, ppppppppppppppppppppp
+forward dsyevx_, pppppppppppppppppppp
+forward dsyevx_2stage_, pppppppppppppppppppp
+forward dsygs2_, pppppppp
+forward dsygst_, pppppppp
+forward dsygv_, pppppppppppp
+forward dsygv_2stage_, pppppppppppp
+forward dsygvd_, pppppppppppppp
+forward dsygvx_, ppppppppppppppppppppppp
+forward dsyrfs_, ppppppppppppppppp
+forward dsysv_, ppppppppppp
+forward dsysv_aa_, ppppppppppp
+forward dsysv_aa_2stage_, pppppppppppppp
+forward dsysv_rk_, pppppppppppp
+forward dsysv_rook_, ppppppppppp
+forward dsysvx_, pppppppppppppppppppp
+forward dsyswapr_, pppppp
+forward dsytd2_, pppppppp
+forward dsytf2_, pppppp
+forward dsytf2_rk_, ppppppp
+forward dsytf2_rook_, pppppp
+forward dsytrd_, pppppppppp
+forward dsytrd_2stage_, ppppppppppppp
+forward dsytrd_sb2st_, pppppppppppppp
+forward dsytrd_sy2sb_, ppppppppppp
+forward dsytrf_, pppppppp
+forward dsytrf_aa_, pppppppp
+forward dsytrf_aa_2stage_, ppppppppppp
+forward dsytrf_rk_, ppppppppp
+forward dsytrf_rook_, pppppppp
+forward dsytri2_, pppppppp
+forward dsytri2x_, pppppppp
+forward dsytri_, ppppppp
+forward dsytri_3_, ppppppppp
+forward dsytri_3x_, ppppppppp
+forward dsytri_rook_, ppppppp
+forward dsytrs2_, pppppppppp
+forward dsytrs_, ppppppppp
+forward dsytrs_3_, pppppppppp
+forward dsytrs_aa_, ppppppppppp
+forward dsytrs_aa_2stage_, pppppppppppp
+forward dsytrs_rook_, ppppppppp
+forward dtbcon_, ppppppppppp
+forward dtbrfs_, ppppppppppppppppp
+forward dtbtrs_, ppppppppppp
+forward dtfsm_, ppppppppppp
+forward dtftri_, pppppp
+forward dtfttp_, pppppp
+forward dtfttr_, ppppppp
+forward dtgevc_, pppppppppppppppp
+forward dtgex2_, ppppppppppppppppp
+forward dtgexc_, pppppppppppppppp
+forward dtgsen_, ppppppppppppppppppppppppp
+forward dtgsja_, ppppppppppppppppppppppppp
+forward dtgsna_, pppppppppppppppppppp
+forward dtgsy2_, pppppppppppppppppppppp
+forward dtgsyl_, pppppppppppppppppppppp
+forward dtpcon_, ppppppppp
+forward dtplqt2_, pppppppppp
+forward dtplqt_, pppppppppppp
+forward dtpmlqt_, ppppppppppppppppp
+forward dtpmqrt_, ppppppppppppppppp
+forward dtpqrt2_, pppppppppp
+forward dtpqrt_, pppppppppppp
+forward dtprfb_, pppppppppppppppppp
+forward dtprfs_, ppppppppppppppp
+forward dtptri_, ppppp
+forward dtptrs_, ppppppppp
+forward dtpttf_, pppppp
+forward dtpttr_, pppppp
+forward dtrcon_, pppppppppp
+forward dtrevc3_, ppppppppppppppp
+forward dtrevc_, pppppppppppppp
+forward dtrexc_, pppppppppp
+forward dtrrfs_, pppppppppppppppp
+forward dtrsen_, pppppppppppppppppp
+forward dtrsna_, pppppppppppppppppp
+forward dtrsyl3_, ppppppppppppppppp
+forward dtrsyl_, ppppppppppppp
+forward dtrti2_, pppppp
+forward dtrtri_, pppppp
+forward dtrtrs_, pppppppppp
+forward dtrttf_, ppppppp
+forward dtrttp_, pppppp
+forward dtzrqf_, pppppp
+forward dtzrzf_, pppppppp
+forward dzsum1_, ppp
+forward icmax1_, ppp
+forward ieeeck_, ppp
+forward ilaclc_, pppp
+forward ilaclr_, pppp
+forward iladiag_, p
+forward iladlc_, pppp
+forward iladlr_, pppp
+forward ilaenv2stage_, ppppppp
+forward ilaenv_, ppppppp
+forward ilaprec_, p
+forward ilaslc_, pppp
+forward ilaslr_, pppp
+forward ilatrans_, p
+forward ilauplo_, p
+forward ilaver_, ppp
+forward ilazlc_, pppp
+forward ilazlr_, pppp
+forward iparam2stage_, ppppppp
+forward iparmq_, ppppppp
+forward izmax1_, ppp
 forward lapack_make_complex_double
 forward lapack_make_complex_float
-forward lsamen_
-forward sbbcsd_
-forward sbdsdc_
-forward sbdsqr_
-forward sbdsvdx_
-forward scombssq_
-forward scsum1_
-forward sdisna_
+forward lsamen_, ppp
+forward sbbcsd_, ppppppppppppppppppppppppppppp
+forward sbdsdc_, pppppppppppppp
+forward sbdsqr_, ppppppppppppppp
+forward sbdsvdx_, ppppppppppppppppp
+forward scombssq_, pp
+forward scsum1_, ppp
+forward sdisna_, pppppp
 forward second_
-forward sgbbrd_
-forward sgbcon_
-forward sgbequ_
-forward sgbequb_
-forward sgbrfs_
-forward sgbsv_
-forward sgbsvx_
-forward sgbtf2_
-forward sgbtrf_
-forward sgbtrs_
-forward sgebak_
-forward sgebal_
-forward sgebd2_
-forward sgebrd_
-forward sgedmd_
-forward sgedmdq_
-forward sgeequ_
-forward sgeequb_
-forward sgees_
-forward sgeesx_
-forward sgeev_
-forward sgeevx_
-forward sgegs_
-forward sgegv_
-forward sgehd2_
-forward sgehrd_
-forward sgejsv_
-forward sgelq2_
-forward sgelq_
-forward sgelqf_
-forward sgelqs_
-forward sgelqt3_
-forward sgelqt_
-forward sgels_
-forward sgelsd_
-forward sgelss_
-forward sgelst_
-forward sgelsx_
-forward sgelsy_
-forward sgemlq_
-forward sgemlqt_
-forward sgemqr_
-forward sgemqrt_
-forward sgeql2_
-forward sgeqlf_
-forward sgeqp3_
-forward sgeqp3rk_
-forward sgeqpf_
-forward sgeqr2_
-forward sgeqr2p_
-forward sgeqr_
-forward sgeqrfp_
-forward sgeqrs_
-forward sgeqrt2_
-forward sgeqrt3_
-forward sgeqrt_
-forward sgerfs_
-forward sgerq2_
-forward sgerqf_
-forward sgesc2_
-forward sgesvdq_
-forward sgesvdx_
-forward sgesvj_
-forward sgesvx_
-forward sgetc2_
-forward sgetf2_
-forward sgetrf2_
-forward sgetsls_
-forward sgetsqrhrt_
-forward sggbak_
-forward sggbal_
-forward sgges3_
-forward sgges_
-forward sggesx_
-forward sggev3_
-forward sggev_
-forward sggevx_
-forward sggglm_
-forward sgghd3_
-forward sgghrd_
-forward sgglse_
-forward sggqrf_
-forward sggrqf_
-forward sggsvd3_
-forward sggsvd_
-forward sggsvp3_
-forward sggsvp_
-forward sgsvj0_
-forward sgsvj1_
-forward sgtcon_
-forward sgtrfs_
-forward sgtsv_
-forward sgtsvx_
-forward sgttrf_
-forward sgttrs_
-forward sgtts2_
-forward shgeqz_
-forward shsein_
-forward shseqr_
-forward sisnan_
-forward slabad_
-forward slabrd_
-forward slacn2_
-forward slacon_
-forward slacpy_
-forward sladiv1_
-forward sladiv2_
-forward sladiv_
-forward slae2_
-forward slaebz_
-forward slaed0_
-forward slaed1_
-forward slaed2_
-forward slaed3_
-forward slaed4_
-forward slaed5_
-forward slaed6_
-forward slaed7_
-forward slaed8_
-forward slaed9_
-forward slaeda_
-forward slaein_
-forward slaev2_
-forward slaexc_
-forward slag2_
-forward slag2d_
-forward slags2_
-forward slagtf_
-forward slagtm_
-forward slagts_
-forward slagv2_
-forward slahqr_
-forward slahr2_
-forward slahrd_
-forward slaic1_
-forward slaisnan_
-forward slaln2_
-forward slals0_
-forward slalsa_
-forward slalsd_
-forward slamc3_
-forward slamch_
-forward slamrg_
-forward slamswlq_
-forward slamtsqr_
-forward slaneg_
-forward slangb_
-forward slange_
-forward slangt_
-forward slanhs_
-forward slansb_
-forward slansf_
-forward slansp_
-forward slanst_
-forward slansy_
-forward slantb_
-forward slantp_
-forward slantr_
-forward slanv2_
-forward slaorhr_col_getrfnp2_
-forward slaorhr_col_getrfnp_
-forward slapll_
-forward slapmr_
-forward slapmt_
-forward slapy2_
-forward slapy3_
-forward slaqgb_
-forward slaqge_
-forward slaqp2_
-forward slaqp2rk_
-forward slaqp3rk_
-forward slaqps_
-forward slaqr0_
-forward slaqr1_
-forward slaqr2_
-forward slaqr3_
-forward slaqr4_
-forward slaqr5_
-forward slaqsb_
-forward slaqsp_
-forward slaqsy_
-forward slaqtr_
-forward slaqz0_
-forward slaqz1_
-forward slaqz2_
-forward slaqz3_
-forward slaqz4_
-forward slar1v_
-forward slar2v_
-forward slarf1f_
-forward slarf1l_
-forward slarf_
-forward slarfb_
-forward slarfb_gett_
-forward slarfg_
-forward slarfgp_
-forward slarft_
-forward slarft_lvl2_
-forward slarfx_
-forward slarfy_
-forward slargv_
-forward slarmm_
-forward slarnv_
-forward slarra_
-forward slarrb_
-forward slarrc_
-forward slarrd_
-forward slarre_
-forward slarrf_
-forward slarrj_
-forward slarrk_
-forward slarrr_
-forward slarrv_
-forward slartg_
-forward slartgp_
-forward slartgs_
-forward slartv_
-forward slaruv_
-forward slarz_
-forward slarzb_
-forward slarzt_
-forward slas2_
-forward slascl_
-forward slasd0_
-forward slasd1_
-forward slasd2_
-forward slasd3_
-forward slasd4_
-forward slasd5_
-forward slasd6_
-forward slasd7_
-forward slasd8_
-forward slasda_
-forward slasdq_
-forward slasdt_
-forward slaset_
-forward slasq1_
-forward slasq2_
-forward slasq3_
-forward slasq4_
-forward slasq5_
-forward slasq6_
-forward slasr_
-forward slasrt_
-forward slassq_
-forward slasv2_
-forward slaswlq_
-forward slaswp_
-forward slasy2_
-forward slasyf_
-forward slasyf_aa_
-forward slasyf_rk_
-forward slasyf_rook_
-forward slatbs_
-forward slatdf_
-forward slatps_
-forward slatrd_
-forward slatrs3_
-forward slatrs_
-forward slatrz_
-forward slatsqr_
-forward slatzm_
-forward slauu2_
-forward slauum_
-forward sopgtr_
-forward sopmtr_
-forward sorbdb1_
-forward sorbdb2_
-forward sorbdb3_
-forward sorbdb4_
-forward sorbdb5_
-forward sorbdb6_
-forward sorbdb_
-forward sorcsd2by1_
-forward sorcsd_
-forward sorg2l_
-forward sorg2r_
-forward sorgbr_
-forward sorghr_
-forward sorgl2_
-forward sorglq_
-forward sorgql_
-forward sorgr2_
-forward sorgrq_
-forward sorgtr_
-forward sorgtsqr_
-forward sorgtsqr_row_
-forward sorhr_col_
-forward sorm22_
-forward sorm2l_
-forward sorm2r_
-forward sormbr_
-forward sormhr_
-forward sorml2_
-forward sormlq_
-forward sormql_
-forward sormr2_
-forward sormr3_
-forward sormrq_
-forward sormrz_
-forward sormtr_
-forward spbcon_
-forward spbequ_
-forward spbrfs_
-forward spbstf_
-forward spbsv_
-forward spbsvx_
-forward spbtf2_
-forward spbtrf_
-forward spbtrs_
-forward spftrf_
-forward spftri_
-forward spftrs_
-forward spocon_
-forward spoequ_
-forward spoequb_
-forward sporfs_
-forward sposvx_
-forward spotf2_
-forward spotrf2_
-forward spotri_
-forward sppcon_
-forward sppequ_
-forward spprfs_
-forward sppsv_
-forward sppsvx_
-forward spptrf_
-forward spptri_
-forward spptrs_
-forward spstf2_
-forward spstrf_
-forward sptcon_
-forward spteqr_
-forward sptrfs_
-forward sptsv_
-forward sptsvx_
-forward spttrf_
-forward spttrs_
-forward sptts2_
-forward sroundup_lwork_
-forward srscl_
-forward ssb2st_kernels_
-forward ssbev_
-forward ssbev_2stage_
-forward ssbevd_
-forward ssbevd_2stage_
-forward ssbevx_
-forward ssbevx_2stage_
-forward ssbgst_
-forward ssbgv_
-forward ssbgvd_
-forward ssbgvx_
-forward ssbtrd_
-forward ssfrk_
-forward sspcon_
-forward sspev_
-forward sspevd_
-forward sspevx_
-forward sspgst_
-forward sspgv_
-forward sspgvd_
-forward sspgvx_
-forward ssprfs_
-forward sspsv_
-forward sspsvx_
-forward ssptrd_
-forward ssptrf_
-forward ssptri_
-forward ssptrs_
-forward sstebz_
-forward sstedc_
-forward sstegr_
-forward sstein_
-forward sstemr_
-forward ssteqr_
-forward ssterf_
-forward sstev_
-forward sstevd_
-forward sstevr_
-forward sstevx_
-forward ssycon_
-forward ssycon_3_
-forward ssycon_rook_
-forward ssyconv_
-forward ssyconvf_
-forward ssyconvf_rook_
-forward ssyequb_
-forward ssyev_2stage_
-forward ssyevd_2stage_
-forward ssyevr_2stage_
-forward ssyevx_
-forward ssyevx_2stage_
-forward ssygs2_
-forward ssygst_
-forward ssygv_
-forward ssygv_2stage_
-forward ssygvd_
-forward ssygvx_
-forward ssyrfs_
-forward ssysv_
-forward ssysv_aa_
-forward ssysv_aa_2stage_
-forward ssysv_rk_
-forward ssysv_rook_
-forward ssysvx_
-forward ssyswapr_
-forward ssytd2_
-forward ssytf2_
-forward ssytf2_rk_
-forward ssytf2_rook_
-forward ssytrd_
-forward ssytrd_2stage_
-forward ssytrd_sb2st_
-forward ssytrd_sy2sb_
-forward ssytrf_
-forward ssytrf_aa_
-forward ssytrf_aa_2stage_
-forward ssytrf_rk_
-forward ssytrf_rook_
-forward ssytri2_
-forward ssytri2x_
-forward ssytri_
-forward ssytri_3_
-forward ssytri_3x_
-forward ssytri_rook_
-forward ssytrs2_
-forward ssytrs_
-forward ssytrs_3_
-forward ssytrs_aa_
-forward ssytrs_aa_2stage_
-forward ssytrs_rook_
-forward stbcon_
-forward stbrfs_
-forward stbtrs_
-forward stfsm_
-forward stftri_
-forward stfttp_
-forward stfttr_
-forward stgevc_
-forward stgex2_
-forward stgexc_
-forward stgsen_
-forward stgsja_
-forward stgsna_
-forward stgsy2_
-forward stgsyl_
-forward stpcon_
-forward stplqt2_
-forward stplqt_
-forward stpmlqt_
-forward stpmqrt_
-forward stpqrt2_
-forward stpqrt_
-forward stprfb_
-forward stprfs_
-forward stptri_
-forward stptrs_
-forward stpttf_
-forward stpttr_
-forward strcon_
-forward strevc3_
-forward strevc_
-forward strexc_
-forward strrfs_
-forward strsen_
-forward strsna_
-forward strsyl3_
-forward strsyl_
-forward strti2_
-forward strtri_
-forward strtrs_
-forward strttf_
-forward strttp_
-forward stzrqf_
-forward stzrzf_
-forward zbbcsd_
-forward zbdsqr_
-forward zcgesv_
-forward zcposv_
-forward zdrscl_
-forward zgbbrd_
-forward zgbcon_
-forward zgbequ_
-forward zgbequb_
-forward zgbrfs_
-forward zgbsv_
-forward zgbsvx_
-forward zgbtf2_
-forward zgbtrf_
-forward zgbtrs_
-forward zgebak_
-forward zgebal_
-forward zgebd2_
-forward zgebrd_
-forward zgedmd_
-forward zgedmdq_
-forward zgeequ_
-forward zgeequb_
-forward zgees_
-forward zgeesx_
-forward zgeev_
-forward zgeevx_
-forward zgegs_
-forward zgegv_
-forward zgehd2_
-forward zgehrd_
-forward zgejsv_
-forward zgelq2_
-forward zgelq_
-forward zgelqf_
-forward zgelqs_
-forward zgelqt3_
-forward zgelqt_
-forward zgels_
-forward zgelsd_
-forward zgelss_
-forward zgelst_
-forward zgelsx_
-forward zgelsy_
-forward zgemlq_
-forward zgemlqt_
-forward zgemqr_
-forward zgemqrt_
-forward zgeql2_
-forward zgeqlf_
-forward zgeqp3_
-forward zgeqp3rk_
-forward zgeqpf_
-forward zgeqr2_
-forward zgeqr2p_
-forward zgeqr_
-forward zgeqrfp_
-forward zgeqrs_
-forward zgeqrt2_
-forward zgeqrt3_
-forward zgeqrt_
-forward zgerfs_
-forward zgerq2_
-forward zgerqf_
-forward zgesc2_
-forward zgesvdq_
-forward zgesvdx_
-forward zgesvj_
-forward zgesvx_
-forward zgetc2_
-forward zgetf2_
-forward zgetrf2_
-forward zgetsls_
-forward zgetsqrhrt_
-forward zggbak_
-forward zggbal_
-forward zgges3_
-forward zgges_
-forward zggesx_
-forward zggev3_
-forward zggev_
-forward zggevx_
-forward zggglm_
-forward zgghd3_
-forward zgghrd_
-forward zgglse_
-forward zggqrf_
-forward zggrqf_
-forward zggsvd3_
-forward zggsvd_
-forward zggsvp3_
-forward zggsvp_
-forward zgsvj0_
-forward zgsvj1_
-forward zgtcon_
-forward zgtrfs_
-forward zgtsv_
-forward zgtsvx_
-forward zgttrf_
-forward zgttrs_
-forward zgtts2_
-forward zhb2st_kernels_
-forward zhbev_
-forward zhbev_2stage_
-forward zhbevd_
-forward zhbevd_2stage_
-forward zhbevx_
-forward zhbevx_2stage_
-forward zhbgst_
-forward zhbgv_
-forward zhbgvd_
-forward zhbgvx_
-forward zhbtrd_
-forward zhecon_
-forward zhecon_3_
-forward zhecon_rook_
-forward zheequb_
-forward zheev_2stage_
-forward zheevd_2stage_
-forward zheevr_2stage_
-forward zheevx_
-forward zheevx_2stage_
-forward zhegs2_
-forward zhegst_
-forward zhegv_
-forward zhegv_2stage_
-forward zhegvd_
-forward zhegvx_
-forward zherfs_
-forward zhesv_
-forward zhesv_aa_
-forward zhesv_aa_2stage_
-forward zhesv_rk_
-forward zhesv_rook_
-forward zhesvx_
-forward zheswapr_
-forward zhetd2_
-forward zhetf2_
-forward zhetf2_rk_
-forward zhetf2_rook_
-forward zhetrd_
-forward zhetrd_2stage_
-forward zhetrd_hb2st_
-forward zhetrd_he2hb_
-forward zhetrf_
-forward zhetrf_aa_
-forward zhetrf_aa_2stage_
-forward zhetrf_rk_
-forward zhetrf_rook_
-forward zhetri2_
-forward zhetri2x_
-forward zhetri_
-forward zhetri_3_
-forward zhetri_3x_
-forward zhetri_rook_
-forward zhetrs2_
-forward zhetrs_
-forward zhetrs_3_
-forward zhetrs_aa_
-forward zhetrs_aa_2stage_
-forward zhetrs_rook_
-forward zhfrk_
-forward zhgeqz_
-forward zhpcon_
-forward zhpev_
-forward zhpevd_
-forward zhpevx_
-forward zhpgst_
-forward zhpgv_
-forward zhpgvd_
-forward zhpgvx_
-forward zhprfs_
-forward zhpsv_
-forward zhpsvx_
-forward zhptrd_
-forward zhptrf_
-forward zhptri_
-forward zhptrs_
-forward zhsein_
-forward zhseqr_
-forward zlabrd_
-forward zlacgv_
-forward zlacn2_
-forward zlacon_
-forward zlacp2_
-forward zlacpy_
-forward zlacrm_
-forward zlacrt_
-forward zladiv_
-forward zlaed0_
-forward zlaed7_
-forward zlaed8_
-forward zlaein_
-forward zlaesy_
-forward zlaev2_
-forward zlag2c_
-forward zlags2_
-forward zlagtm_
-forward zlahef_
-forward zlahef_aa_
-forward zlahef_rk_
-forward zlahef_rook_
-forward zlahqr_
-forward zlahr2_
-forward zlahrd_
-forward zlaic1_
-forward zlals0_
-forward zlalsa_
-forward zlalsd_
-forward zlamswlq_
-forward zlamtsqr_
-forward zlangb_
-forward zlange_
-forward zlangt_
-forward zlanhb_
-forward zlanhe_
-forward zlanhf_
-forward zlanhp_
-forward zlanhs_
-forward zlanht_
-forward zlansb_
-forward zlansp_
-forward zlansy_
-forward zlantb_
-forward zlantp_
-forward zlantr_
-forward zlapll_
-forward zlapmr_
-forward zlapmt_
-forward zlaqgb_
-forward zlaqge_
-forward zlaqhb_
-forward zlaqhe_
-forward zlaqhp_
-forward zlaqp2_
-forward zlaqp2rk_
-forward zlaqp3rk_
-forward zlaqps_
-forward zlaqr0_
-forward zlaqr1_
-forward zlaqr2_
-forward zlaqr3_
-forward zlaqr4_
-forward zlaqr5_
-forward zlaqsb_
-forward zlaqsp_
-forward zlaqsy_
-forward zlaqz0_
-forward zlaqz1_
-forward zlaqz2_
-forward zlaqz3_
-forward zlar1v_
-forward zlar2v_
-forward zlarcm_
-forward zlarf1f_
-forward zlarf1l_
-forward zlarf_
-forward zlarfb_
-forward zlarfb_gett_
-forward zlarfg_
-forward zlarfgp_
-forward zlarft_
-forward zlarft_lvl2_
-forward zlarfx_
-forward zlarfy_
-forward zlargv_
-forward zlarnv_
-forward zlarrv_
-forward zlartg_
-forward zlartv_
-forward zlarz_
-forward zlarzb_
-forward zlarzt_
-forward zlascl_
-forward zlaset_
-forward zlasr_
-forward zlassq_
-forward zlaswlq_
-forward zlaswp_
-forward zlasyf_
-forward zlasyf_aa_
-forward zlasyf_rk_
-forward zlasyf_rook_
-forward zlat2c_
-forward zlatbs_
-forward zlatdf_
-forward zlatps_
-forward zlatrd_
-forward zlatrs3_
-forward zlatrs_
-forward zlatrz_
-forward zlatsqr_
-forward zlatzm_
-forward zlaunhr_col_getrfnp2_
-forward zlaunhr_col_getrfnp_
-forward zlauu2_
-forward zlauum_
-forward zpbcon_
-forward zpbequ_
-forward zpbrfs_
-forward zpbstf_
-forward zpbsv_
-forward zpbsvx_
-forward zpbtf2_
-forward zpbtrf_
-forward zpbtrs_
-forward zpftrf_
-forward zpftri_
-forward zpftrs_
-forward zpocon_
-forward zpoequ_
-forward zpoequb_
-forward zporfs_
-forward zposvx_
-forward zpotf2_
-forward zpotrf2_
-forward zpotri_
-forward zppcon_
-forward zppequ_
-forward zpprfs_
-forward zppsv_
-forward zppsvx_
-forward zpptrf_
-forward zpptri_
-forward zpptrs_
-forward zpstf2_
-forward zpstrf_
-forward zptcon_
-forward zpteqr_
-forward zptrfs_
-forward zptsv_
-forward zptsvx_
-forward zpttrf_
-forward zpttrs_
-forward zptts2_
-forward zrot_
-forward zrscl_
-forward zspcon_
-forward zspmv_
-forward zspr_
-forward zsprfs_
-forward zspsv_
-forward zspsvx_
-forward zsptrf_
-forward zsptri_
-forward zsptrs_
-forward zstedc_
-forward zstegr_
-forward zstein_
-forward zstemr_
-forward zsteqr_
-forward zsycon_
-forward zsycon_3_
-forward zsycon_rook_
-forward zsyconv_
-forward zsyconvf_
-forward zsyconvf_rook_
-forward zsyequb_
-forward zsymv_
-forward zsyr_
-forward zsyrfs_
-forward zsysv_
-forward zsysv_aa_
-forward zsysv_aa_2stage_
-forward zsysv_rk_
-forward zsysv_rook_
-forward zsysvx_
-forward zsyswapr_
-forward zsytf2_
-forward zsytf2_rk_
-forward zsytf2_rook_
-forward zsytrf_
-forward zsytrf_aa_
-forward zsytrf_aa_2stage_
-forward zsytrf_rk_
-forward zsytrf_rook_
-forward zsytri2_
-forward zsytri2x_
-forward zsytri_
-forward zsytri_3_
-forward zsytri_3x_
-forward zsytri_rook_
-forward zsytrs2_
-forward zsytrs_
-forward zsytrs_3_
-forward zsytrs_aa_
-forward zsytrs_aa_2stage_
-forward zsytrs_rook_
-forward ztbcon_
-forward ztbrfs_
-forward ztbtrs_
-forward ztfsm_
-forward ztftri_
-forward ztfttp_
-forward ztfttr_
-forward ztgevc_
-forward ztgex2_
-forward ztgexc_
-forward ztgsen_
-forward ztgsja_
-forward ztgsna_
-forward ztgsy2_
-forward ztgsyl_
-forward ztpcon_
-forward ztplqt2_
-forward ztplqt_
-forward ztpmlqt_
-forward ztpmqrt_
-forward ztpqrt2_
-forward ztpqrt_
-forward ztprfb_
-forward ztprfs_
-forward ztptri_
-forward ztptrs_
-forward ztpttf_
-forward ztpttr_
-forward ztrcon_
-forward ztrevc3_
-forward ztrevc_
-forward ztrexc_
-forward ztrrfs_
-forward ztrsen_
-forward ztrsna_
-forward ztrsyl3_
-forward ztrsyl_
-forward ztrti2_
-forward ztrtri_
-forward ztrtrs_
-forward ztrttf_
-forward ztrttp_
-forward ztzrqf_
-forward ztzrzf_
-forward zunbdb1_
-forward zunbdb2_
-forward zunbdb3_
-forward zunbdb4_
-forward zunbdb5_
-forward zunbdb6_
-forward zunbdb_
-forward zuncsd2by1_
-forward zuncsd_
-forward zung2l_
-forward zung2r_
-forward zungbr_
-forward zunghr_
-forward zungl2_
-forward zunglq_
-forward zungql_
-forward zungr2_
-forward zungrq_
-forward zungtr_
-forward zungtsqr_
-forward zungtsqr_row_
-forward zunhr_col_
-forward zunm22_
-forward zunm2l_
-forward zunm2r_
-forward zunmbr_
-forward zunmhr_
-forward zunml2_
-forward zunmlq_
-forward zunmql_
-forward zunmr2_
-forward zunmr3_
-forward zunmrq_
-forward zunmrz_
-forward zunmtr_
-forward zupgtr_
-forward zupmtr_
+forward sgbbrd_, pppppppppppppppppp
+forward sgbcon_, pppppppppppp
+forward sgbequ_, pppppppppppp
+forward sgbequb_, pppppppppppp
+forward sgbrfs_, ppppppppppppppppppp
+forward sgbsv_, pppppppppp
+forward sgbsvx_, pppppppppppppppppppppppp
+forward sgbtf2_, pppppppp
+forward sgbtrf_, pppppppp
+forward sgbtrs_, ppppppppppp
+forward sgebak_, pppppppppp
+forward sgebal_, pppppppp
+forward sgebd2_, pppppppppp
+forward sgebrd_, ppppppppppp
+forward sgedmd_, pppppppppppppppppppppppppppppp
+forward sgedmdq_, pppppppppppppppppppppppppppppppppp
+forward sgeequ_, pppppppppp
+forward sgeequb_, pppppppppp
+forward sgees_, ppppppppppppppp
+forward sgeesx_, pppppppppppppppppppp
+forward sgeev_, pppppppppppppp
+forward sgeevx_, ppppppppppppppppppppppp
+forward sgegs_, ppppppppppppppppp
+forward sgegv_, ppppppppppppppppp
+forward sgehd2_, pppppppp
+forward sgehrd_, ppppppppp
+forward sgejsv_, ppppppppppppppppppp
+forward sgelq2_, ppppppp
+forward sgelq_, ppppppppp
+forward sgelqf_, pppppppp
+forward sgelqs_, ppppppppppp
+forward sgelqt3_, ppppppp
+forward sgelqt_, ppppppppp
+forward sgels_, ppppppppppp
+forward sgelsd_, pppppppppppppp
+forward sgelss_, ppppppppppppp
+forward sgelst_, ppppppppppp
+forward sgelsx_, pppppppppppp
+forward sgelsy_, ppppppppppppp
+forward sgemlq_, pppppppppppppp
+forward sgemlqt_, pppppppppppppp
+forward sgemqr_, pppppppppppppp
+forward sgemqrt_, pppppppppppppp
+forward sgeql2_, ppppppp
+forward sgeqlf_, pppppppp
+forward sgeqp3_, ppppppppp
+forward sgeqp3rk_, ppppppppppppppppp
+forward sgeqpf_, pppppppp
+forward sgeqr2_, ppppppp
+forward sgeqr2p_, ppppppp
+forward sgeqr_, ppppppppp
+forward sgeqrfp_, pppppppp
+forward sgeqrs_, ppppppppppp
+forward sgeqrt2_, ppppppp
+forward sgeqrt3_, ppppppp
+forward sgeqrt_, ppppppppp
+forward sgerfs_, ppppppppppppppppp
+forward sgerq2_, ppppppp
+forward sgerqf_, pppppppp
+forward sgesc2_, ppppppp
+forward sgesvdq_, pppppppppppppppppppppp
+forward sgesvdx_, ppppppppppppppppppppp
+forward sgesvj_, pppppppppppppp
+forward sgesvx_, pppppppppppppppppppppp
+forward sgetc2_, pppppp
+forward sgetf2_, pppppp
+forward sgetrf2_, pppppp
+forward sgetsls_, ppppppppppp
+forward sgetsqrhrt_, pppppppppppp
+forward sggbak_, ppppppppppp
+forward sggbal_, pppppppppppp
+forward sgges3_, ppppppppppppppppppppp
+forward sgges_, ppppppppppppppppppppp
+forward sggesx_, pppppppppppppppppppppppppp
+forward sggev3_, ppppppppppppppppp
+forward sggev_, ppppppppppppppppp
+forward sggevx_, ppppppppppppppppppppppppppppp
+forward sggglm_, ppppppppppppp
+forward sgghd3_, pppppppppppppppp
+forward sgghrd_, pppppppppppppp
+forward sgglse_, ppppppppppppp
+forward sggqrf_, pppppppppppp
+forward sggrqf_, pppppppppppp
+forward sggsvd3_, pppppppppppppppppppppppp
+forward sggsvd_, ppppppppppppppppppppppp
+forward sggsvp3_, ppppppppppppppppppppppppp
+forward sggsvp_, pppppppppppppppppppppppp
+forward sgsvj0_, ppppppppppppppppp
+forward sgsvj1_, pppppppppppppppppp
+forward sgtcon_, pppppppppppp
+forward sgtrfs_, pppppppppppppppppppp
+forward sgtsv_, pppppppp
+forward sgtsvx_, pppppppppppppppppppppp
+forward sgttrf_, ppppppp
+forward sgttrs_, ppppppppppp
+forward sgtts2_, pppppppppp
+forward shgeqz_, pppppppppppppppppppp
+forward shsein_, ppppppppppppppppppp
+forward shseqr_, pppppppppppppp
+forward sisnan_, p
+forward slabad_, pp
+forward slabrd_, ppppppppppppp
+forward slacn2_, ppppppp
+forward slacon_, pppppp
+forward slacpy_, ppppppp
+forward sladiv1_, pppppp
+forward sladiv2_, pppppp
+forward sladiv_, pppppp
+forward slae2_, ppppp
+forward slaebz_, pppppppppppppppppppp
+forward slaed0_, pppppppppppp
+forward slaed1_, pppppppppp
+forward slaed2_, ppppppppppppppppp
+forward slaed3_, pppppppppppppp
+forward slaed4_, pppppppp
+forward slaed5_, pppppp
+forward slaed6_, pppppppp
+forward slaed7_, pppppppppppppppppppppp
+forward slaed8_, pppppppppppppppppppppp
+forward slaed9_, ppppppppppppp
+forward slaeda_, pppppppppppppp
+forward slaein_, pppppppppppppppp
+forward slaev2_, ppppppp
+forward slaexc_, ppppppppppp
+forward slag2_, pppppppppp
+forward slag2d_, ppppppp
+forward slags2_, ppppppppppppp
+forward slagtf_, ppppppppp
+forward slagtm_, pppppppppppp
+forward slagts_, pppppppppp
+forward slagv2_, ppppppppppp
+forward slahqr_, pppppppppppppp
+forward slahr2_, pppppppppp
+forward slahrd_, pppppppppp
+forward slaic1_, ppppppppp
+forward slaisnan_, pp
+forward slaln2_, pppppppppppppppppp
+forward slals0_, pppppppppppppppppppppppp
+forward slalsa_, pppppppppppppppppppppppppp
+forward slalsd_, ppppppppppppp
+forward slamc3_, pp
+forward slamch_, p
+forward slamrg_, pppppp
+forward slamswlq_, pppppppppppppppp
+forward slamtsqr_, pppppppppppppppp
+forward slaneg_, pppppp
+forward slangb_, ppppppp
+forward slange_, pppppp
+forward slangt_, ppppp
+forward slanhs_, ppppp
+forward slansb_, ppppppp
+forward slansf_, pppppp
+forward slansp_, ppppp
+forward slanst_, pppp
+forward slansy_, pppppp
+forward slantb_, pppppppp
+forward slantp_, pppppp
+forward slantr_, pppppppp
+forward slanv2_, pppppppppp
+forward slaorhr_col_getrfnp2_, pppppp
+forward slaorhr_col_getrfnp_, pppppp
+forward slapll_, pppppp
+forward slapmr_, pppppp
+forward slapmt_, pppppp
+forward slapy2_, pp
+forward slapy3_, ppp
+forward slaqgb_, pppppppppppp
+forward slaqge_, pppppppppp
+forward slaqp2_, pppppppppp
+forward slaqp2rk_, pppppppppppppppppppp
+forward slaqp3rk_, pppppppppppppppppppppppp
+forward slaqps_, pppppppppppppp
+forward slaqr0_, pppppppppppppppp
+forward slaqr1_, pppppppp
+forward slaqr2_, pppppppppppppppppppppppppp
+forward slaqr3_, pppppppppppppppppppppppppp
+forward slaqr4_, pppppppppppppppp
+forward slaqr5_, ppppppppppppppppppppppppp
+forward slaqsb_, ppppppppp
+forward slaqsp_, ppppppp
+forward slaqsy_, pppppppp
+forward slaqtr_, ppppppppppp
+forward slaqz0_, ppppppppppppppppppppp
+forward slaqz1_, pppppppppp
+forward slaqz2_, pppppppppppppppppp
+forward slaqz3_, pppppppppppppppppppppppppppp
+forward slaqz4_, pppppppppppppppppppppppppp
+forward slar1v_, ppppppppppppppppppppp
+forward slar2v_, pppppppp
+forward slarf1f_, ppppppppp
+forward slarf1l_, ppppppppp
+forward slarf_, ppppppppp
+forward slarfb_, ppppppppppppppp
+forward slarfb_gett_, pppppppppppp
+forward slarfg_, ppppp
+forward slarfgp_, ppppp
+forward slarft_, ppppppppp
+forward slarft_lvl2_, ppppppppp
+forward slarfx_, pppppppp
+forward slarfy_, pppppppp
+forward slargv_, ppppppp
+forward slarmm_, ppp
+forward slarnv_, pppp
+forward slarra_, ppppppppp
+forward slarrb_, ppppppppppppppppp
+forward slarrc_, ppppppppppp
+forward slarrd_, ppppppppppppppppppppppppp
+forward slarre_, ppppppppppppppppppppppppp
+forward slarrf_, pppppppppppppppppp
+forward slarrj_, pppppppppppppp
+forward slarrk_, ppppppppppp
+forward slarrr_, pppp
+forward slarrv_, ppppppppppppppppppppppppp
+forward slartg_, ppppp
+forward slartgp_, ppppp
+forward slartgs_, ppppp
+forward slartv_, pppppppp
+forward slaruv_, ppp
+forward slarz_, pppppppppp
+forward slarzb_, pppppppppppppppp
+forward slarzt_, ppppppppp
+forward slas2_, ppppp
+forward slascl_, pppppppppp
+forward slasd0_, pppppppppppp
+forward slasd1_, pppppppppppppp
+forward slasd2_, ppppppppppppppppppppppp
+forward slasd3_, pppppppppppppppppppp
+forward slasd4_, ppppppppp
+forward slasd5_, ppppppp
+forward slasd6_, pppppppppppppppppppppppppp
+forward slasd7_, ppppppppppppppppppppppppppp
+forward slasd8_, pppppppppppp
+forward slasda_, pppppppppppppppppppppppp
+forward slasdq_, pppppppppppppppp
+forward slasdt_, ppppppp
+forward slaset_, ppppppp
+forward slasq1_, ppppp
+forward slasq2_, ppp
+forward slasq3_, pppppppppppppppppppp
+forward slasq4_, pppppppppppppp
+forward slasq5_, pppppppppppppp
+forward slasq6_, pppppppppp
+forward slasr_, ppppppppp
+forward slasrt_, pppp
+forward slassq_, ppppp
+forward slasv2_, ppppppppp
+forward slaswlq_, ppppppppppp
+forward slaswp_, ppppppp
+forward slasy2_, pppppppppppppppp
+forward slasyf_, pppppppppp
+forward slasyf_aa_, pppppppppp
+forward slasyf_rk_, ppppppppppp
+forward slasyf_rook_, pppppppppp
+forward slatbs_, pppppppppppp
+forward slatdf_, ppppppppp
+forward slatps_, pppppppppp
+forward slatrd_, ppppppppp
+forward slatrs3_, ppppppppppppppp
+forward slatrs_, ppppppppppp
+forward slatrz_, ppppppp
+forward slatsqr_, ppppppppppp
+forward slatzm_, pppppppppp
+forward slauu2_, ppppp
+forward slauum_, ppppp
+forward sopgtr_, pppppppp
+forward sopmtr_, ppppppppppp
+forward sorbdb1_, ppppppppppppppp
+forward sorbdb2_, ppppppppppppppp
+forward sorbdb3_, ppppppppppppppp
+forward sorbdb4_, pppppppppppppppp
+forward sorbdb5_, pppppppppppppp
+forward sorbdb6_, pppppppppppppp
+forward sorbdb_, pppppppppppppppppppppp
+forward sorcsd2by1_, ppppppppppppppppppppp
+forward sorcsd_, pppppppppppppppppppppppppppppp
+forward sorg2l_, pppppppp
+forward sorg2r_, pppppppp
+forward sorgbr_, pppppppppp
+forward sorghr_, ppppppppp
+forward sorgl2_, pppppppp
+forward sorglq_, ppppppppp
+forward sorgql_, ppppppppp
+forward sorgr2_, pppppppp
+forward sorgrq_, ppppppppp
+forward sorgtr_, pppppppp
+forward sorgtsqr_, ppppppppppp
+forward sorgtsqr_row_, ppppppppppp
+forward sorhr_col_, ppppppppp
+forward sorm22_, ppppppppppppp
+forward sorm2l_, pppppppppppp
+forward sorm2r_, pppppppppppp
+forward sormbr_, pppppppppppppp
+forward sormhr_, pppppppppppppp
+forward sorml2_, pppppppppppp
+forward sormlq_, ppppppppppppp
+forward sormql_, ppppppppppppp
+forward sormr2_, pppppppppppp
+forward sormr3_, ppppppppppppp
+forward sormrq_, ppppppppppppp
+forward sormrz_, pppppppppppppp
+forward sormtr_, ppppppppppppp
+forward spbcon_, pppppppppp
+forward spbequ_, ppppppppp
+forward spbrfs_, ppppppppppppppppp
+forward spbstf_, pppppp
+forward spbsv_, ppppppppp
+forward spbsvx_, ppppppppppppppppppppp
+forward spbtf2_, pppppp
+forward spbtrf_, pppppp
+forward spbtrs_, ppppppppp
+forward spftrf_, ppppp
+forward spftri_, ppppp
+forward spftrs_, pppppppp
+forward spocon_, ppppppppp
+forward spoequ_, ppppppp
+forward spoequb_, ppppppp
+forward sporfs_, pppppppppppppppp
+forward sposvx_, pppppppppppppppppppp
+forward spotf2_, ppppp
+forward spotrf2_, ppppp
+forward spotri_, ppppp
+forward sppcon_, pppppppp
+forward sppequ_, ppppppp
+forward spprfs_, pppppppppppppp
+forward sppsv_, ppppppp
+forward sppsvx_, pppppppppppppppppp
+forward spptrf_, pppp
+forward spptri_, pppp
+forward spptrs_, ppppppp
+forward spstf2_, ppppppppp
+forward spstrf_, ppppppppp
+forward sptcon_, ppppppp
+forward spteqr_, pppppppp
+forward sptrfs_, pppppppppppppp
+forward sptsv_, ppppppp
+forward sptsvx_, pppppppppppppppp
+forward spttrf_, pppp
+forward spttrs_, ppppppp
+forward sptts2_, pppppp
+forward sroundup_lwork_, p
+forward srscl_, pppp
+forward ssb2st_kernels_, ppppppppppppppp
+forward ssbev_, ppppppppppp
+forward ssbev_2stage_, pppppppppppp
+forward ssbevd_, pppppppppppppp
+forward ssbevd_2stage_, pppppppppppppp
+forward ssbevx_, pppppppppppppppppppppp
+forward ssbevx_2stage_, ppppppppppppppppppppppp
+forward ssbgst_, ppppppppppppp
+forward ssbgv_, pppppppppppppp
+forward ssbgvd_, ppppppppppppppppp
+forward ssbgvx_, ppppppppppppppppppppppppp
+forward ssbtrd_, pppppppppppp
+forward ssfrk_, pppppppppp
+forward sspcon_, ppppppppp
+forward sspev_, ppppppppp
+forward sspevd_, pppppppppppp
+forward sspevx_, pppppppppppppppppp
+forward sspgst_, pppppp
+forward sspgv_, ppppppppppp
+forward sspgvd_, pppppppppppppp
+forward sspgvx_, pppppppppppppppppppp
+forward ssprfs_, ppppppppppppppp
+forward sspsv_, pppppppp
+forward sspsvx_, ppppppppppppppppp
+forward ssptrd_, ppppppp
+forward ssptrf_, ppppp
+forward ssptri_, pppppp
+forward ssptrs_, pppppppp
+forward sstebz_, pppppppppppppppppp
+forward sstedc_, ppppppppppp
+forward sstegr_, pppppppppppppppppppp
+forward sstein_, ppppppppppppp
+forward sstemr_, ppppppppppppppppppppp
+forward ssteqr_, pppppppp
+forward ssterf_, pppp
+forward sstev_, pppppppp
+forward sstevd_, ppppppppppp
+forward sstevr_, pppppppppppppppppppp
+forward sstevx_, pppppppppppppppppp
+forward ssycon_, pppppppppp
+forward ssycon_3_, ppppppppppp
+forward ssycon_rook_, pppppppppp
+forward ssyconv_, pppppppp
+forward ssyconvf_, pppppppp
+forward ssyconvf_rook_, pppppppp
+forward ssyequb_, ppppppppp
+forward ssyev_2stage_, ppppppppp
+forward ssyevd_2stage_, ppppppppppp
+forward ssyevr_2stage_, ppppppppppppppppppppp
+forward ssyevx_, pppppppppppppppppppp
+forward ssyevx_2stage_, pppppppppppppppppppp
+forward ssygs2_, pppppppp
+forward ssygst_, pppppppp
+forward ssygv_, pppppppppppp
+forward ssygv_2stage_, pppppppppppp
+forward ssygvd_, pppppppppppppp
+forward ssygvx_, ppppppppppppppppppppppp
+forward ssyrfs_, ppppppppppppppppp
+forward ssysv_, ppppppppppp
+forward ssysv_aa_, ppppppppppp
+forward ssysv_aa_2stage_, pppppppppppppp
+forward ssysv_rk_, pppppppppppp
+forward ssysv_rook_, ppppppppppp
+forward ssysvx_, pppppppppppppppppppp
+forward ssyswapr_, pppppp
+forward ssytd2_, pppppppp
+forward ssytf2_, pppppp
+forward ssytf2_rk_, ppppppp
+forward ssytf2_rook_, pppppp
+forward ssytrd_, pppppppppp
+forward ssytrd_2stage_, ppppppppppppp
+forward ssytrd_sb2st_, pppppppppppppp
+forward ssytrd_sy2sb_, ppppppppppp
+forward ssytrf_, pppppppp
+forward ssytrf_aa_, pppppppp
+forward ssytrf_aa_2stage_, ppppppppppp
+forward ssytrf_rk_, ppppppppp
+forward ssytrf_rook_, pppppppp
+forward ssytri2_, pppppppp
+forward ssytri2x_, pppppppp
+forward ssytri_, ppppppp
+forward ssytri_3_, ppppppppp
+forward ssytri_3x_, ppppppppp
+forward ssytri_rook_, ppppppp
+forward ssytrs2_, pppppppppp
+forward ssytrs_, ppppppppp
+forward ssytrs_3_, pppppppppp
+forward ssytrs_aa_, ppppppppppp
+forward ssytrs_aa_2stage_, pppppppppppp
+forward ssytrs_rook_, ppppppppp
+forward stbcon_, ppppppppppp
+forward stbrfs_, ppppppppppppppppp
+forward stbtrs_, ppppppppppp
+forward stfsm_, ppppppppppp
+forward stftri_, pppppp
+forward stfttp_, pppppp
+forward stfttr_, ppppppp
+forward stgevc_, pppppppppppppppp
+forward stgex2_, ppppppppppppppppp
+forward stgexc_, pppppppppppppppp
+forward stgsen_, ppppppppppppppppppppppppp
+forward stgsja_, ppppppppppppppppppppppppp
+forward stgsna_, pppppppppppppppppppp
+forward stgsy2_, pppppppppppppppppppppp
+forward stgsyl_, pppppppppppppppppppppp
+forward stpcon_, ppppppppp
+forward stplqt2_, pppppppppp
+forward stplqt_, pppppppppppp
+forward stpmlqt_, ppppppppppppppppp
+forward stpmqrt_, ppppppppppppppppp
+forward stpqrt2_, pppppppppp
+forward stpqrt_, pppppppppppp
+forward stprfb_, pppppppppppppppppp
+forward stprfs_, ppppppppppppppp
+forward stptri_, ppppp
+forward stptrs_, ppppppppp
+forward stpttf_, pppppp
+forward stpttr_, pppppp
+forward strcon_, pppppppppp
+forward strevc3_, ppppppppppppppp
+forward strevc_, pppppppppppppp
+forward strexc_, pppppppppp
+forward strrfs_, pppppppppppppppp
+forward strsen_, pppppppppppppppppp
+forward strsna_, pppppppppppppppppp
+forward strsyl3_, ppppppppppppppppp
+forward strsyl_, ppppppppppppp
+forward strti2_, pppppp
+forward strtri_, pppppp
+forward strtrs_, pppppppppp
+forward strttf_, ppppppp
+forward strttp_, pppppp
+forward stzrqf_, pppppp
+forward stzrzf_, pppppppp
+forward zbbcsd_, ppppppppppppppppppppppppppppp
+forward zbdsqr_, ppppppppppppppp
+forward zcgesv_, pppppppppppppp
+forward zcposv_, pppppppppppppp
+forward zdrscl_, pppp
+forward zgbbrd_, ppppppppppppppppppp
+forward zgbcon_, pppppppppppp
+forward zgbequ_, pppppppppppp
+forward zgbequb_, pppppppppppp
+forward zgbrfs_, ppppppppppppppppppp
+forward zgbsv_, pppppppppp
+forward zgbsvx_, pppppppppppppppppppppppp
+forward zgbtf2_, pppppppp
+forward zgbtrf_, pppppppp
+forward zgbtrs_, ppppppppppp
+forward zgebak_, pppppppppp
+forward zgebal_, pppppppp
+forward zgebd2_, pppppppppp
+forward zgebrd_, ppppppppppp
+forward zgedmd_, ppppppppppppppppppppppppppppppp
+forward zgedmdq_, ppppppppppppppppppppppppppppppppppp
+forward zgeequ_, pppppppppp
+forward zgeequb_, pppppppppp
+forward zgees_, ppppppppppppppp
+forward zgeesx_, pppppppppppppppppp
+forward zgeev_, pppppppppppppp
+forward zgeevx_, pppppppppppppppppppppp
+forward zgegs_, ppppppppppppppppp
+forward zgegv_, ppppppppppppppppp
+forward zgehd2_, pppppppp
+forward zgehrd_, ppppppppp
+forward zgejsv_, ppppppppppppppppppppp
+forward zgelq2_, ppppppp
+forward zgelq_, ppppppppp
+forward zgelqf_, pppppppp
+forward zgelqs_, ppppppppppp
+forward zgelqt3_, ppppppp
+forward zgelqt_, ppppppppp
+forward zgels_, ppppppppppp
+forward zgelsd_, ppppppppppppppp
+forward zgelss_, pppppppppppppp
+forward zgelst_, ppppppppppp
+forward zgelsx_, ppppppppppppp
+forward zgelsy_, pppppppppppppp
+forward zgemlq_, pppppppppppppp
+forward zgemlqt_, pppppppppppppp
+forward zgemqr_, pppppppppppppp
+forward zgemqrt_, pppppppppppppp
+forward zgeql2_, ppppppp
+forward zgeqlf_, pppppppp
+forward zgeqp3_, pppppppppp
+forward zgeqp3rk_, pppppppppppppppppp
+forward zgeqpf_, ppppppppp
+forward zgeqr2_, ppppppp
+forward zgeqr2p_, ppppppp
+forward zgeqr_, ppppppppp
+forward zgeqrfp_, pppppppp
+forward zgeqrs_, ppppppppppp
+forward zgeqrt2_, ppppppp
+forward zgeqrt3_, ppppppp
+forward zgeqrt_, ppppppppp
+forward zgerfs_, ppppppppppppppppp
+forward zgerq2_, ppppppp
+forward zgerqf_, pppppppp
+forward zgesc2_, ppppppp
+forward zgesvdq_, pppppppppppppppppppppp
+forward zgesvdx_, pppppppppppppppppppppp
+forward zgesvj_, pppppppppppppppp
+forward zgesvx_, pppppppppppppppppppppp
+forward zgetc2_, pppppp
+forward zgetf2_, pppppp
+forward zgetrf2_, pppppp
+forward zgetsls_, ppppppppppp
+forward zgetsqrhrt_, pppppppppppp
+forward zggbak_, ppppppppppp
+forward zggbal_, pppppppppppp
+forward zgges3_, ppppppppppppppppppppp
+forward zgges_, ppppppppppppppppppppp
+forward zggesx_, pppppppppppppppppppppppppp
+forward zggev3_, ppppppppppppppppp
+forward zggev_, ppppppppppppppppp
+forward zggevx_, ppppppppppppppppppppppppppppp
+forward zggglm_, ppppppppppppp
+forward zgghd3_, pppppppppppppppp
+forward zgghrd_, pppppppppppppp
+forward zgglse_, ppppppppppppp
+forward zggqrf_, pppppppppppp
+forward zggrqf_, pppppppppppp
+forward zggsvd3_, ppppppppppppppppppppppppp
+forward zggsvd_, pppppppppppppppppppppppp
+forward zggsvp3_, pppppppppppppppppppppppppp
+forward zggsvp_, ppppppppppppppppppppppppp
+forward zgsvj0_, ppppppppppppppppp
+forward zgsvj1_, pppppppppppppppppp
+forward zgtcon_, ppppppppppp
+forward zgtrfs_, pppppppppppppppppppp
+forward zgtsv_, pppppppp
+forward zgtsvx_, pppppppppppppppppppppp
+forward zgttrf_, ppppppp
+forward zgttrs_, ppppppppppp
+forward zgtts2_, pppppppppp
+forward zhb2st_kernels_, ppppppppppppppp
+forward zhbev_, pppppppppppp
+forward zhbev_2stage_, ppppppppppppp
+forward zhbevd_, pppppppppppppppp
+forward zhbevd_2stage_, pppppppppppppppp
+forward zhbevx_, ppppppppppppppppppppppp
+forward zhbevx_2stage_, pppppppppppppppppppppppp
+forward zhbgst_, pppppppppppppp
+forward zhbgv_, ppppppppppppppp
+forward zhbgvd_, ppppppppppppppppppp
+forward zhbgvx_, pppppppppppppppppppppppppp
+forward zhbtrd_, pppppppppppp
+forward zhecon_, ppppppppp
+forward zhecon_3_, pppppppppp
+forward zhecon_rook_, ppppppppp
+forward zheequb_, ppppppppp
+forward zheev_2stage_, pppppppppp
+forward zheevd_2stage_, ppppppppppppp
+forward zheevr_2stage_, ppppppppppppppppppppppp
+forward zheevx_, ppppppppppppppppppppp
+forward zheevx_2stage_, ppppppppppppppppppppp
+forward zhegs2_, pppppppp
+forward zhegst_, pppppppp
+forward zhegv_, ppppppppppppp
+forward zhegv_2stage_, ppppppppppppp
+forward zhegvd_, pppppppppppppppp
+forward zhegvx_, pppppppppppppppppppppppp
+forward zherfs_, ppppppppppppppppp
+forward zhesv_, ppppppppppp
+forward zhesv_aa_, ppppppppppp
+forward zhesv_aa_2stage_, pppppppppppppp
+forward zhesv_rk_, pppppppppppp
+forward zhesv_rook_, ppppppppppp
+forward zhesvx_, pppppppppppppppppppp
+forward zheswapr_, pppppp
+forward zhetd2_, pppppppp
+forward zhetf2_, pppppp
+forward zhetf2_rk_, ppppppp
+forward zhetf2_rook_, pppppp
+forward zhetrd_, pppppppppp
+forward zhetrd_2stage_, ppppppppppppp
+forward zhetrd_hb2st_, pppppppppppppp
+forward zhetrd_he2hb_, ppppppppppp
+forward zhetrf_, pppppppp
+forward zhetrf_aa_, pppppppp
+forward zhetrf_aa_2stage_, ppppppppppp
+forward zhetrf_rk_, ppppppppp
+forward zhetrf_rook_, pppppppp
+forward zhetri2_, pppppppp
+forward zhetri2x_, pppppppp
+forward zhetri_, ppppppp
+forward zhetri_3_, ppppppppp
+forward zhetri_3x_, ppppppppp
+forward zhetri_rook_, ppppppp
+forward zhetrs2_, pppppppppp
+forward zhetrs_, ppppppppp
+forward zhetrs_3_, pppppppppp
+forward zhetrs_aa_, ppppppppppp
+forward zhetrs_aa_2stage_, pppppppppppp
+forward zhetrs_rook_, ppppppppp
+forward zhfrk_, pppppppppp
+forward zhgeqz_, pppppppppppppppppppp
+forward zhpcon_, pppppppp
+forward zhpev_, pppppppppp
+forward zhpevd_, pppppppppppppp
+forward zhpevx_, ppppppppppppppppppp
+forward zhpgst_, pppppp
+forward zhpgv_, pppppppppppp
+forward zhpgvd_, pppppppppppppppp
+forward zhpgvx_, ppppppppppppppppppppp
+forward zhprfs_, ppppppppppppppp
+forward zhpsv_, pppppppp
+forward zhpsvx_, ppppppppppppppppp
+forward zhptrd_, ppppppp
+forward zhptrf_, ppppp
+forward zhptri_, pppppp
+forward zhptrs_, pppppppp
+forward zhsein_, ppppppppppppppppppp
+forward zhseqr_, ppppppppppppp
+forward zlabrd_, ppppppppppppp
+forward zlacgv_, ppp
+forward zlacn2_, pppppp
+forward zlacon_, ppppp
+forward zlacp2_, ppppppp
+forward zlacpy_, ppppppp
+forward zlacrm_, ppppppppp
+forward zlacrt_, ppppppp
+forward zladiv_, pp
+forward zlaed0_, ppppppppppp
+forward zlaed7_, pppppppppppppppppppppp
+forward zlaed8_, ppppppppppppppppppppp
+forward zlaein_, ppppppppppppp
+forward zlaesy_, pppppppp
+forward zlaev2_, ppppppp
+forward zlag2c_, ppppppp
+forward zlags2_, ppppppppppppp
+forward zlagtm_, pppppppppppp
+forward zlahef_, pppppppppp
+forward zlahef_aa_, pppppppppp
+forward zlahef_rk_, ppppppppppp
+forward zlahef_rook_, pppppppppp
+forward zlahqr_, ppppppppppppp
+forward zlahr2_, pppppppppp
+forward zlahrd_, pppppppppp
+forward zlaic1_, ppppppppp
+forward zlals0_, pppppppppppppppppppppppp
+forward zlalsa_, pppppppppppppppppppppppppp
+forward zlalsd_, pppppppppppppp
+forward zlamswlq_, pppppppppppppppp
+forward zlamtsqr_, pppppppppppppppp
+forward zlangb_, ppppppp
+forward zlange_, pppppp
+forward zlangt_, ppppp
+forward zlanhb_, ppppppp
+forward zlanhe_, pppppp
+forward zlanhf_, pppppp
+forward zlanhp_, ppppp
+forward zlanhs_, ppppp
+forward zlanht_, pppp
+forward zlansb_, ppppppp
+forward zlansp_, ppppp
+forward zlansy_, pppppp
+forward zlantb_, pppppppp
+forward zlantp_, pppppp
+forward zlantr_, pppppppp
+forward zlapll_, pppppp
+forward zlapmr_, pppppp
+forward zlapmt_, pppppp
+forward zlaqgb_, pppppppppppp
+forward zlaqge_, pppppppppp
+forward zlaqhb_, ppppppppp
+forward zlaqhe_, pppppppp
+forward zlaqhp_, ppppppp
+forward zlaqp2_, pppppppppp
+forward zlaqp2rk_, pppppppppppppppppppp
+forward zlaqp3rk_, pppppppppppppppppppppppp
+forward zlaqps_, pppppppppppppp
+forward zlaqr0_, ppppppppppppppp
+forward zlaqr1_, pppppp
+forward zlaqr2_, ppppppppppppppppppppppppp
+forward zlaqr3_, ppppppppppppppppppppppppp
+forward zlaqr4_, ppppppppppppppp
+forward zlaqr5_, pppppppppppppppppppppppp
+forward zlaqsb_, ppppppppp
+forward zlaqsp_, ppppppp
+forward zlaqsy_, pppppppp
+forward zlaqz0_, ppppppppppppppppppppp
+forward zlaqz1_, pppppppppppppppppp
+forward zlaqz2_, pppppppppppppppppppppppppppp
+forward zlaqz3_, ppppppppppppppppppppppppp
+forward zlar1v_, ppppppppppppppppppppp
+forward zlar2v_, pppppppp
+forward zlarcm_, ppppppppp
+forward zlarf1f_, ppppppppp
+forward zlarf1l_, ppppppppp
+forward zlarf_, ppppppppp
+forward zlarfb_, ppppppppppppppp
+forward zlarfb_gett_, pppppppppppp
+forward zlarfg_, ppppp
+forward zlarfgp_, ppppp
+forward zlarft_, ppppppppp
+forward zlarft_lvl2_, ppppppppp
+forward zlarfx_, pppppppp
+forward zlarfy_, pppppppp
+forward zlargv_, ppppppp
+forward zlarnv_, pppp
+forward zlarrv_, ppppppppppppppppppppppppp
+forward zlartg_, ppppp
+forward zlartv_, pppppppp
+forward zlarz_, pppppppppp
+forward zlarzb_, pppppppppppppppp
+forward zlarzt_, ppppppppp
+forward zlascl_, pppppppppp
+forward zlaset_, ppppppp
+forward zlasr_, ppppppppp
+forward zlassq_, ppppp
+forward zlaswlq_, ppppppppppp
+forward zlaswp_, ppppppp
+forward zlasyf_, pppppppppp
+forward zlasyf_aa_, pppppppppp
+forward zlasyf_rk_, ppppppppppp
+forward zlasyf_rook_, pppppppppp
+forward zlat2c_, ppppppp
+forward zlatbs_, pppppppppppp
+forward zlatdf_, ppppppppp
+forward zlatps_, pppppppppp
+forward zlatrd_, ppppppppp
+forward zlatrs3_, ppppppppppppppp
+forward zlatrs_, ppppppppppp
+forward zlatrz_, ppppppp
+forward zlatsqr_, ppppppppppp
+forward zlatzm_, pppppppppp
+forward zlaunhr_col_getrfnp2_, pppppp
+forward zlaunhr_col_getrfnp_, pppppp
+forward zlauu2_, ppppp
+forward zlauum_, ppppp
+forward zpbcon_, pppppppppp
+forward zpbequ_, ppppppppp
+forward zpbrfs_, ppppppppppppppppp
+forward zpbstf_, pppppp
+forward zpbsv_, ppppppppp
+forward zpbsvx_, ppppppppppppppppppppp
+forward zpbtf2_, pppppp
+forward zpbtrf_, pppppp
+forward zpbtrs_, ppppppppp
+forward zpftrf_, ppppp
+forward zpftri_, ppppp
+forward zpftrs_, pppppppp
+forward zpocon_, ppppppppp
+forward zpoequ_, ppppppp
+forward zpoequb_, ppppppp
+forward zporfs_, pppppppppppppppp
+forward zposvx_, pppppppppppppppppppp
+forward zpotf2_, ppppp
+forward zpotrf2_, ppppp
+forward zpotri_, ppppp
+forward zppcon_, pppppppp
+forward zppequ_, ppppppp
+forward zpprfs_, pppppppppppppp
+forward zppsv_, ppppppp
+forward zppsvx_, pppppppppppppppppp
+forward zpptrf_, pppp
+forward zpptri_, pppp
+forward zpptrs_, ppppppp
+forward zpstf2_, ppppppppp
+forward zpstrf_, ppppppppp
+forward zptcon_, ppppppp
+forward zpteqr_, pppppppp
+forward zptrfs_, pppppppppppppppp
+forward zptsv_, ppppppp
+forward zptsvx_, ppppppppppppppppp
+forward zpttrf_, pppp
+forward zpttrs_, pppppppp
+forward zptts2_, ppppppp
+forward zrot_, ppppppp
+forward zrscl_, pppp
+forward zspcon_, pppppppp
+forward zspmv_, ppppppppp
+forward zspr_, pppppp
+forward zsprfs_, ppppppppppppppp
+forward zspsv_, pppppppp
+forward zspsvx_, ppppppppppppppppp
+forward zsptrf_, ppppp
+forward zsptri_, pppppp
+forward zsptrs_, pppppppp
+forward zstedc_, ppppppppppppp
+forward zstegr_, pppppppppppppppppppp
+forward zstein_, ppppppppppppp
+forward zstemr_, ppppppppppppppppppppp
+forward zsteqr_, pppppppp
+forward zsycon_, ppppppppp
+forward zsycon_3_, pppppppppp
+forward zsycon_rook_, ppppppppp
+forward zsyconv_, pppppppp
+forward zsyconvf_, pppppppp
+forward zsyconvf_rook_, pppppppp
+forward zsyequb_, ppppppppp
+forward zsymv_, pppppppppp
+forward zsyr_, ppppppp
+forward zsyrfs_, ppppppppppppppppp
+forward zsysv_, ppppppppppp
+forward zsysv_aa_, ppppppppppp
+forward zsysv_aa_2stage_, pppppppppppppp
+forward zsysv_rk_, pppppppppppp
+forward zsysv_rook_, ppppppppppp
+forward zsysvx_, pppppppppppppppppppp
+forward zsyswapr_, pppppp
+forward zsytf2_, pppppp
+forward zsytf2_rk_, ppppppp
+forward zsytf2_rook_, pppppp
+forward zsytrf_, pppppppp
+forward zsytrf_aa_, pppppppp
+forward zsytrf_aa_2stage_, ppppppppppp
+forward zsytrf_rk_, ppppppppp
+forward zsytrf_rook_, pppppppp
+forward zsytri2_, pppppppp
+forward zsytri2x_, pppppppp
+forward zsytri_, ppppppp
+forward zsytri_3_, ppppppppp
+forward zsytri_3x_, ppppppppp
+forward zsytri_rook_, ppppppp
+forward zsytrs2_, pppppppppp
+forward zsytrs_, ppppppppp
+forward zsytrs_3_, pppppppppp
+forward zsytrs_aa_, ppppppppppp
+forward zsytrs_aa_2stage_, pppppppppppp
+forward zsytrs_rook_, ppppppppp
+forward ztbcon_, ppppppppppp
+forward ztbrfs_, ppppppppppppppppp
+forward ztbtrs_, ppppppppppp
+forward ztfsm_, ppppppppppp
+forward ztftri_, pppppp
+forward ztfttp_, pppppp
+forward ztfttr_, ppppppp
+forward ztgevc_, ppppppppppppppppp
+forward ztgex2_, ppppppppppppp
+forward ztgexc_, pppppppppppppp
+forward ztgsen_, pppppppppppppppppppppppp
+forward ztgsja_, ppppppppppppppppppppppppp
+forward ztgsna_, pppppppppppppppppppp
+forward ztgsy2_, pppppppppppppppppppp
+forward ztgsyl_, pppppppppppppppppppppp
+forward ztpcon_, ppppppppp
+forward ztplqt2_, pppppppppp
+forward ztplqt_, pppppppppppp
+forward ztpmlqt_, ppppppppppppppppp
+forward ztpmqrt_, ppppppppppppppppp
+forward ztpqrt2_, pppppppppp
+forward ztpqrt_, pppppppppppp
+forward ztprfb_, pppppppppppppppppp
+forward ztprfs_, ppppppppppppppp
+forward ztptri_, ppppp
+forward ztptrs_, ppppppppp
+forward ztpttf_, pppppp
+forward ztpttr_, pppppp
+forward ztrcon_, pppppppppp
+forward ztrevc3_, ppppppppppppppppp
+forward ztrevc_, ppppppppppppppp
+forward ztrexc_, ppppppppp
+forward ztrrfs_, pppppppppppppppp
+forward ztrsen_, ppppppppppppppp
+forward ztrsna_, pppppppppppppppppp
+forward ztrsyl3_, ppppppppppppppp
+forward ztrsyl_, ppppppppppppp
+forward ztrti2_, pppppp
+forward ztrtri_, pppppp
+forward ztrtrs_, pppppppppp
+forward ztrttf_, ppppppp
+forward ztrttp_, pppppp
+forward ztzrqf_, pppppp
+forward ztzrzf_, pppppppp
+forward zunbdb1_, ppppppppppppppp
+forward zunbdb2_, ppppppppppppppp
+forward zunbdb3_, ppppppppppppppp
+forward zunbdb4_, pppppppppppppppp
+forward zunbdb5_, pppppppppppppp
+forward zunbdb6_, pppppppppppppp
+forward zunbdb_, pppppppppppppppppppppp
+forward zuncsd2by1_, ppppppppppppppppppppppp
+forward zuncsd_, pppppppppppppppppppppppppppppppp
+forward zung2l_, pppppppp
+forward zung2r_, pppppppp
+forward zungbr_, pppppppppp
+forward zunghr_, ppppppppp
+forward zungl2_, pppppppp
+forward zunglq_, ppppppppp
+forward zungql_, ppppppppp
+forward zungr2_, pppppppp
+forward zungrq_, ppppppppp
+forward zungtr_, pppppppp
+forward zungtsqr_, ppppppppppp
+forward zungtsqr_row_, ppppppppppp
+forward zunhr_col_, ppppppppp
+forward zunm22_, ppppppppppppp
+forward zunm2l_, pppppppppppp
+forward zunm2r_, pppppppppppp
+forward zunmbr_, pppppppppppppp
+forward zunmhr_, pppppppppppppp
+forward zunml2_, pppppppppppp
+forward zunmlq_, ppppppppppppp
+forward zunmql_, ppppppppppppp
+forward zunmr2_, pppppppppppp
+forward zunmr3_, ppppppppppppp
+forward zunmrq_, ppppppppppppp
+forward zunmrz_, pppppppppppppp
+forward zunmtr_, ppppppppppppp
+forward zupgtr_, pppppppp
+forward zupmtr_, ppppppppppp

@@ -1,11 +1,15 @@
-/* Binds a forwarded name to the host library on its first call. While profiling it stays unbound, and is timed. */
+/* Binds a forwarded name to the host library on its first call. It stays unbound while the profile times it, and while
+ * it may be given resident data. */
 #include "forward/resolve.h"
 
 #include "forward/divert.h"
-#include "forward/stubs.h"
+#include "forward/host_copies.h"
+#include "runtime/blocks.h"
 #include "runtime/host.h"
 #include "runtime/library.h"
 
+#include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,10 +25,17 @@ typedef struct forwarding {
     _Atomic(void *) target, in_host;
     _Atomic(meaning *) meanings;
     struct forwarding *next;
-    char name[];
+    char name[]; /* and after it the signature */
 } forwarding;
 
 static _Atomic(forwarding *) resolved;
+
+/* Threads that may have seen no reason to leave a name unbound, and be about to bind it. */
+static _Atomic int binders;
+
+static void forget_binders(void) { binders = 0; }
+
+__attribute__((constructor)) static void watch_for_forks(void) { pthread_atfork(NULL, NULL, forget_binders); }
 
 /* The code of the host's LAPACK, from which stubs.S lets calls through unseen. It is set once, the size last. */
 INTERNAL struct { _Atomic uintptr_t first, bytes; } inner_callers;
@@ -58,25 +69,47 @@ static void *meaning_for(forwarding *entry, const void *caller) {
     return found.target;
 }
 
+static bool may_bind(void) { return !has_resident_blocks() && !settings()->profile; }
+
+static void remember(forwarding *entry, void *target) {
+    binders++;
+    if (!atomic_exchange(&entry->in_host, target))
+        for (entry->next = resolved; !atomic_compare_exchange_weak(&resolved, &entry->next, entry);)
+            continue;
+    if (may_bind())
+        entry->target = target;
+    binders--;
+}
+
 INTERNAL void *resolve_forwarded(forwarding *entry, const void *caller, timed_call *call) {
+    if (has_resident_blocks())
+        lend_host_copies(frame_around(call), entry->name, entry->name + strlen(entry->name) + 1);
     void *target = entry->in_host;
     if (!target && (entry->meanings || is_leaked_by_a_wheel(entry->name)))
         return meaning_for(entry, caller);
-    if (!target && !atomic_exchange(&entry->in_host, target = needed_from_host(entry->name)))
-        for (entry->next = resolved; !atomic_compare_exchange_weak(&resolved, &entry->next, entry);)
-            continue;
-    if (!settings()->profile)
-        entry->target = target;
-    else if (caller == timed_return || is_host_address(caller))
+    if (!target || may_bind())
+        remember(entry, target = target ? target : needed_from_host(entry->name));
+    if (entry->target == target)
+        return target;
+    if (caller == timed_return || is_host_address(caller))
         note_inner_caller(entry, caller);
-    else
+    else if (settings()->profile)
         profile_forwarded(call, entry->name);
     return target;
+}
+
+void call_returned(timed_call *call) {
+    if (call->symbol)
+        profile_returned(call);
+    if (frame_around(call)->copies)
+        return_host_copies(frame_around(call)->copies);
 }
 
 void unbind_forwarded(void) {
     if (settings()->profile)
         divert_wheels();
+    while (binders > 0)
+        sched_yield();
     for (forwarding *entry = resolved; entry; entry = entry->next)
         entry->target = first_forwarded_call;
 }

@@ -1,4 +1,4 @@
 #pragma once
 
-/* Sends every forwarded name through resolve_forwarded again, so that the profile can time it. */
+/* Sends every forwarded name through resolve_forwarded again, for the profile or because of resident data. */
 void unbind_forwarded(void);

@@ -20,11 +20,12 @@
 \name:
     .endm
 
-    .macro forward name
+    .macro forward name, signature
     .data
     .p2align 3
 1:  .quad first_forwarded_call, 0, 0, 0
     .asciz "\name"
+    .asciz "\signature"
     .text
     .p2align 4
     .weak \name /* so that it gives way to a routine that we own */
@@ -46,13 +47,15 @@ internal diversion_stubs
     .set offset, offset + DIVERSION_BYTES
     .endr
 
-/* The frame. A timed call passes on a copy of the arguments on the stack, of which LAPACK has at most 32. It has an
- * ordinary frame and keeps nothing elsewhere, so an error handler may leave it by longjmp or by an exception. */
-#define COPIED_BYTES 256
+/* The frame, which from INTEGERS on is a call_frame. A call that must return here passes on a copy of the arguments on
+ * the stack, of which LAPACK has at most 36. It has an ordinary frame, so an error handler may leave it by longjmp or
+ * by an exception. */
+#define COPIED_BYTES 288
 #define REALS COPIED_BYTES /* LAPACKE passes them by value */
 #define INTEGERS (REALS + 128)
 #define TIMED_CALL (INTEGERS + 72)
-#define FRAME (TIMED_CALL + 24)
+#define COPIES (TIMED_CALL + 24)
+#define FRAME (COPIES + 16)
 
 #if defined(__x86_64__)
     .macro keep_arguments are_restored
@@ -100,10 +103,12 @@ internal first_diverted_call
     mov 8(%rbp), %rsi
     lea TIMED_CALL(%rsp), %rdx
     movq $0, (%rdx)
+    movq $0, COPIES(%rsp)
     call *%r10
     mov %rax, %r11
     keep_arguments 1
-    cmpq $0, TIMED_CALL(%rsp)
+    mov TIMED_CALL(%rsp), %r10
+    or COPIES(%rsp), %r10
     jne 3f
     .cfi_remember_state
     leave
@@ -121,7 +126,7 @@ internal first_diverted_call
 internal timed_return
     keep_arguments 0 /* the result is among them */
     lea TIMED_CALL(%rsp), %rdi
-    call profile_returned
+    call call_returned
     keep_arguments 1
     leave
     .cfi_def_cfa %rsp, 8
@@ -173,10 +178,13 @@ internal first_diverted_call
     mov x1, x30
     add x2, sp, TIMED_CALL
     str xzr, [x2]
+    str xzr, [sp, COPIES]
     blr x9
     mov x16, x0
     keep_arguments ldr
     ldr x9, [sp, TIMED_CALL]
+    ldr x10, [sp, COPIES]
+    orr x9, x9, x10
     cbnz x9, 3f
     .cfi_remember_state
     leave
@@ -192,7 +200,7 @@ internal first_diverted_call
 internal timed_return
     keep_arguments str /* the result is among them */
     add x0, sp, TIMED_CALL
-    bl profile_returned
+    bl call_returned
     keep_arguments ldr
     leave
     ret

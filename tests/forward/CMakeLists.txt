@@ -13,3 +13,7 @@ add_executable(own_geadd own_geadd.c)
 target_link_libraries(own_geadd PRIVATE xblas other_blas)
 target_link_options(own_geadd PRIVATE LINKER:--no-as-needed)
 xblas_test(own_geadd "" own_geadd)
+
+xblas_test(signatures "" ${tests}/forward/signatures.sh ${PROJECT_SOURCE_DIR}/src/forward/names.inc)
+fake_test_program(resident_arguments)
+xblas_test(resident_arguments "" resident_arguments_fake)
