@@ -20,8 +20,8 @@ set(command_objects)
 xblas_per_precision(command_objects xblas_command SOURCES src/report/runner.c src/report/dense/solvers.c)
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c src/report/output/*.c)
 add_executable(xblas_cli ${command_sources} ${shared_sources} ${command_objects}
-  src/report/contender.c src/report/errors.c src/report/progress.c src/report/study.c src/report/trial.c
-  src/report/dense/algebra.c)
+  src/report/contender.c src/report/errors.c src/report/load.c src/report/progress.c src/report/study.c
+  src/report/trial.c src/report/dense/algebra.c)
 target_link_libraries(xblas_cli PRIVATE xblas xblas_files xblas_options Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(xblas_cli PROPERTIES
   OUTPUT_NAME xblas RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin INSTALL_RPATH "$ORIGIN/../lib")

@@ -123,15 +123,20 @@ static bool parse_options(report_options *wanted, int count, char **arguments) {
 }
 
 static void enter_contenders(study *plan, const report_options *wanted) {
-    for (int i = 0; i < BACKEND_CHOICES; i++)
+    static char labels[BACKEND_CHOICES][32];
+    for (int i = 0; i < BACKEND_CHOICES; i++) {
+        snprintf(labels[i], sizeof labels[i], "xblas (%s)", backend_choices[i]);
         if (wanted->backends[i])
-            plan->contenders[plan->contender_count++] = (contender){backend_choices[i], .backend = backend_choices[i]};
-    plan->contenders[plan->netlib = plan->contender_count++] =
-        (contender){"netlib", .files = {SYSTEM_FOLDER "/blas/libblas.so.3", SYSTEM_FOLDER "/lapack/liblapack.so.3"}};
+            plan->contenders[plan->contender_count++] =
+                (contender){backend_choices[i], labels[i], .backend = backend_choices[i]};
+    }
+    plan->contenders[plan->netlib = plan->contender_count++] = (contender){
+        "netlib", "netlib", .files = {SYSTEM_FOLDER "/blas/libblas.so.3", SYSTEM_FOLDER "/lapack/liblapack.so.3"}};
     plan->contenders[plan->openblas = plan->contender_count++] =
-        (contender){"OpenBLAS alone", .files = {"libopenblas.so.0"}};
+        (contender){"OpenBLAS alone", "OpenBLAS alone", .files = {"libopenblas.so.0"}};
     for (int i = 0; i < wanted->peer_count; i++)
-        plan->contenders[plan->contender_count++] = (contender){wanted->peers[i], .files = {wanted->peers[i]}};
+        plan->contenders[plan->contender_count++] =
+            (contender){wanted->peers[i], wanted->peers[i], .files = {wanted->peers[i]}};
 }
 
 static int by_rising_work(const void *a, const void *b) {
@@ -234,14 +239,16 @@ static int carry_out(const report_options *wanted, const char *command_text) {
     char *machine = xblas_describe(NULL), *findings = state_findings(&plan);
     bool is_written = write_files(
         wanted->folder, &plan, &(run_facts){machine ? machine : "", command_text ? command_text : "", is_interrupted});
+    char *setting = state_setting(&plan);
+    printf("%s\n", setting ? setting : "");
     print_summary_table(stdout, &plan);
-    printf("\n%s", findings ? findings : "");
+    printf("\n%s%s%s", load_warning(&plan), plan.cores_lost > 0 ? "\n" : "", findings ? findings : "");
     for (const contender *each = plan.contenders; each < plan.contenders + plan.contender_count; each++)
         if (*each->problem)
             printf("%s is absent: %s\n", each->name, each->problem);
     if (is_written)
         printf("\nWrote %s/report.html and %s/report.csv\n", wanted->folder, wanted->folder);
-    free(machine), free(findings);
+    free(machine), free(setting), free(findings);
     return is_interrupted ? complain(FAILURE, "interrupted, so the results are partial")
            : is_written   ? SUCCESS
                           : FAILURE;

@@ -62,6 +62,22 @@ static const char *open_peer(const contender *who, void **library) {
     return NULL;
 }
 
+static void ask_version(void *library, char version[TEXT_BYTES]) {
+    void (*of_mkl)(char *, int) = dlsym(library, "MKL_Get_Version_String");
+    const char *(*of_blis)(void) = dlsym(library, "bli_info_get_version_str");
+    const char *(*of_openblas)(void) = dlsym(library, "openblas_get_config");
+    void (*of_lapack)(int *, int *, int *) = dlsym(library, "ilaver_");
+    int parts[3] = {0};
+    if (of_mkl) {
+        of_mkl(version, TEXT_BYTES - 1);
+    } else if (of_blis || of_openblas) {
+        snprintf(version, TEXT_BYTES, "%s%s", of_blis ? "BLIS " : "", of_blis ? of_blis() : of_openblas());
+    } else if (of_lapack) {
+        of_lapack(parts, parts + 1, parts + 2);
+        snprintf(version, TEXT_BYTES, "LAPACK %d.%d.%d", parts[0], parts[1], parts[2]);
+    }
+}
+
 static reply serve_one(const contender *who, const request *wanted, void *library) {
     static runner *const runners[ARITHMETIC_COUNT] = {run_trial_s, run_trial_d, run_trial_d,
                                                       run_trial_c, run_trial_z, run_trial_z};
@@ -78,10 +94,14 @@ static _Noreturn void serve(const contender *who, int channel) {
     xblas_set_profile(NULL);
     void *library = RTLD_DEFAULT;
     const char *problem = who->backend ? start_backend(who->backend) : open_peer(who, &library);
+    char version[TEXT_BYTES] = "";
+    if (!problem && !who->backend)
+        ask_version(library, version);
     for (request wanted; recv(channel, &wanted, sizeof wanted, 0) == sizeof wanted;) {
         reply answer = problem ? (reply){ABSENT, .sample_count = -1} : serve_one(who, &wanted, library);
         if (problem)
             snprintf(answer.note, sizeof answer.note, "%s", problem);
+        memcpy(answer.version, version, sizeof version);
         send(channel, &answer, sizeof answer, MSG_NOSIGNAL);
     }
     _exit(0);
@@ -134,6 +154,8 @@ reply ask(contender *who, const request *wanted, double timeout) {
     answer = await_reply(who, began + (int64_t)(1e9 * timeout));
     if (answer.sample_count < 0)
         memcpy(who->problem, answer.note, sizeof who->problem), stop_contender(who), answer.sample_count = 0;
+    if (*answer.version)
+        memcpy(who->version, answer.version, sizeof who->version);
     who->seconds_spent += 1e-9 * (double)(nanoseconds() - began);
     return answer;
 }

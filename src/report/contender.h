@@ -7,10 +7,11 @@
 #include <sys/types.h>
 
 typedef struct {
-    const char *name;
+    const char *name, *label; /* in the CSV, and for a reader: "cpu" and "xblas (cpu)" */
     const char *backend;      /* or else: */
     const char *files[2];     /* the library, after one that it must find loaded */
     char problem[TEXT_BYTES]; /* why it is absent, once that is known */
+    char version[TEXT_BYTES]; /* as another library tells it */
     double seconds_spent;
     pid_t process;
     int channel;

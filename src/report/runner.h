@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     verdict verdict;
-    char note[TEXT_BYTES], ran_on[16];
+    char note[TEXT_BYTES], ran_on[16], version[TEXT_BYTES];
     int sample_count;
     double first_seconds, samples[MOST_SAMPLES];
     xblas_traffic traffic;

@@ -1,6 +1,7 @@
 #include "report/study.h"
 
 #include "report/dense/algebra.h"
+#include "report/load.h"
 #include "report/progress.h"
 
 #include <float.h>
@@ -194,6 +195,7 @@ bool run_study(study *plan) {
     state.plan = plan;
     if (!(state.memory = take_shared_memory(bytes)) || !(plan->cases = calloc((size_t)cases + 1, sizeof *plan->cases)))
         return false;
+    load_reading load = read_load();
     for (state.problem = plan->problems; state.problem < plan->problems + plan->problem_count && !is_interrupted;
          state.problem++) {
         state.share_done = (double)(state.problem - plan->problems) / plan->problem_count;
@@ -201,6 +203,7 @@ bool run_study(study *plan) {
     }
     for (int who = 0; who < plan->contender_count; who++)
         stop_contender(&plan->contenders[who]);
+    plan->cores_lost = cores_lost_since(load);
     clear_progress();
     return true;
 }

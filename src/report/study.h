@@ -45,6 +45,7 @@ typedef struct {
 
     test_case *cases;
     int case_count;
+    double cores_lost; /* to other programs, or 0 on a quiet machine */
 } study;
 
 /* Fills in the cases, as far as it gets before an interrupt. False without memory. */

@@ -19,6 +19,13 @@ has 'c["routine"] == "zgesvd" && c["reconstruction_error"] > 0 && c["reconstruct
 has 'c["routine"] == "dgesv" && c["condition"] == 1e10 && c["relative_error"] > 1e-9 && c["relative_error"] < 1e-4 && c["backward_error"] < 1e-15'
 check "the page uses the network" test -z "$(grep -E 'https?:|<script|<link|src=' report.html)"
 check "the page lacks its plots" grep -q "<svg id='speed-dgemm'" report.html
+expect 0 'xblas \(cpu\) is [0-9.]+ times as fast as OpenBLAS alone in double precision, as a geometric mean of 50 cases\. Half of them lie between .* varies by [0-9]+%\. The mean is [0-9.]+ in single, ' cat report.html
+expect 0 "<svg id='speed-up-dgemm'.*>xblas \(cpu\)<" cat report.html
+expect 0 "<svg id='condition-error'.*>xblas double<" cat report.html
+sed '/<h2>/q' report.html >top
+check "the top lacks the processor" grep -q -F "$("$xblas" info | sed -n '2s/^ *//p' | cut -d ' ' -f 1)" top
+expect 0 '^netlib: LAPACK 3\.[0-9]+\.[0-9]+<' cat top
+expect 0 '^OpenBLAS alone: OpenBLAS 0\.[0-9]+\.[0-9]+ ' cat top
 
 name='=1+2<b>&.csv'
 printf '4,1\n2,3.5\n' >"$name"
@@ -42,10 +49,15 @@ expect 1 nowhere.mtx "$xblas" report --matrix nowhere.mtx
 expect 2 'use one of scal' "$xblas" report --routines gemmm
 expect 2 'whole number' "$xblas" report --sizes 0
 
-# The liar's gemv keeps this run waiting, with the scal behind it.
+# The liar's gemv keeps this run waiting, with the scal behind it. Its one core is busy meanwhile.
 rm report.*
-expect 1 'results are partial' timeout --preserve-status -s INT 4 "$xblas" report --routines dscal,dgemv --sizes 8 \
-    --backends cpu --peer "$liar"
+on_one_core=(taskset -c "$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)")
+"${on_one_core[@]}" timeout 4 sh -c 'while :; do :; done' &
+expect 1 'results are partial' "${on_one_core[@]}" timeout --preserve-status -s INT 4 "$xblas" report \
+    --routines dscal,dgemv --sizes 8 --backends cpu --peer "$liar"
+wait
+check "the summary does not say that the machine was busy" grep -q 'machine was busy' output
+check "the page does not say that the machine was busy" grep -q "class='fault'>The machine was busy" report.html
 has 'c["routine"] == "dscal" && c["status"] == "ok"'
 check "the page does not say that it is partial" grep -q interrupted report.html
 

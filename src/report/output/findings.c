@@ -1,8 +1,13 @@
 /* What a study shows. */
 #include "report/output/output.h"
 
+#include "runtime/processor.h"
+
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+const arithmetic usual_first[ARITHMETIC_COUNT] = {IN_D, IN_S, IN_Z, IN_C, IN_DS, IN_ZC};
 
 int leading_contender(const study *plan) {
     for (int who = 0; who < plan->netlib; who++)
@@ -63,29 +68,79 @@ static void put_case(FILE *to, const test_case *test) {
         fputs(" with your matrix", to);
 }
 
-static void state_speed(FILE *to, const study *plan, int lead, int rival) {
-    const test_case *best = NULL, *worst = NULL;
-    double log_sum = 0;
-    int count = 0;
+/* One contender's speed-ups over another in one precision. */
+typedef struct {
+    int count;
+    double mean, quartiles[2];
+    double noise; /* the median of a single time's spread, or NaN */
+    const test_case *worst, *best;
+} gains;
+
+static gains gains_in(const study *plan, arithmetic in, int lead, int rival) {
+    gains found = {.noise = NAN};
+    double *ratios = calloc(3 * (size_t)plan->case_count + 1, sizeof *ratios), log_sum = 0;
+    if (!ratios)
+        return found;
+    double *spreads = ratios + plan->case_count;
+    int spread_count = 0;
     EACH_CASE (test, plan) {
         double gain = speed_up(test, lead, rival);
-        if (isnan(gain) || test->problem->origin == CONDITIONED)
+        if (isnan(gain) || test->in != in || test->problem->origin == CONDITIONED)
             continue;
-        best = !best || gain > speed_up(best, lead, rival) ? test : best;
-        worst = !worst || gain < speed_up(worst, lead, rival) ? test : worst;
-        log_sum += log(gain), count++;
+        found.best = !found.best || gain > speed_up(found.best, lead, rival) ? test : found.best;
+        found.worst = !found.worst || gain < speed_up(found.worst, lead, rival) ? test : found.worst;
+        log_sum += log(ratios[found.count++] = gain);
+        for (int side = 0; side < 2; side++)
+            if (!isnan(spreads[spread_count] = test->results[side ? rival : lead].spread))
+                spread_count++;
     }
-    if (!best || !worst)
+    for (int i = 0; i < 2 && found.count > 0; i++)
+        found.quartiles[i] = quantile(ratios, found.count, i ? 0.75 : 0.25);
+    found.mean = exp(log_sum / found.count);
+    found.noise = spread_count > 0 ? quantile(spreads, spread_count, 0.5) : NAN;
+    free(ratios);
+    return found;
+}
+
+static void state_range(FILE *to, const gains *found, int lead, int rival) {
+    if (!found->best || !found->worst)
         return;
-    fprintf(to, "xblas (%s) is %s times as fast as %s", plan->contenders[lead].name, rounded_text(exp(log_sum / count)),
-            plan->contenders[rival].name);
-    if (count > 1) {
-        fprintf(to, ", as a geometric mean of %d cases: from %s times on ", count,
-                rounded_text(speed_up(worst, lead, rival)));
-        put_case(to, worst);
-        fprintf(to, " to %s times", rounded_text(speed_up(best, lead, rival)));
+    if (found->count > 1) {
+        fprintf(to, ", as a geometric mean of %d cases. ", found->count);
+        if (found->count >= 4)
+            fprintf(to, "Half of them lie between %s and %s. ", rounded_text(found->quartiles[0]),
+                    rounded_text(found->quartiles[1]));
+        fprintf(to, "They range from %s on ", rounded_text(speed_up(found->worst, lead, rival)));
+        put_case(to, found->worst);
+        fprintf(to, " to %s", rounded_text(speed_up(found->best, lead, rival)));
     }
-    fputs(" on ", to), put_case(to, best), fputs(".\n", to);
+    fputs(" on ", to), put_case(to, found->best);
+    if (!isnan(found->noise))
+        fprintf(to, ", and a single time typically varies by %.0f%%", ceil(100 * found->noise));
+    putc('.', to);
+}
+
+/* Precisions are not averaged together. The first that has results gets the detail. */
+static void state_speed(FILE *to, const study *plan, int lead, int rival) {
+    int stated = 0;
+    for (int i = 0; i < ARITHMETIC_COUNT; i++) {
+        arithmetic in = usual_first[i];
+        gains found = gains_in(plan, in, lead, rival);
+        if (found.count > 0 && stated++ == 0) {
+            fprintf(to, "%s is %s times as fast as %s in %s precision", plan->contenders[lead].label,
+                    rounded_text(found.mean), plan->contenders[rival].label, arithmetic_words[in]);
+            state_range(to, &found, lead, rival);
+        } else if (found.count > 0) {
+            fprintf(to, "%s%s in %s", stated == 2 ? " The mean is " : ", ", rounded_text(found.mean),
+                    arithmetic_words[in]);
+        }
+    }
+    fputs(stated > 1 ? " precision.\n" : stated ? "\n" : "", to);
+}
+
+bool is_device(const contender *who) {
+    return who->backend && (strcmp(who->backend, "cuda") == 0 || strcmp(who->backend, "cublas") == 0 ||
+                            strcmp(who->backend, "clblast") == 0);
 }
 
 static void state_devices(FILE *to, const study *plan) {
@@ -94,7 +149,7 @@ static void state_devices(FILE *to, const study *plan) {
     for (int who = 0; who < plan->netlib; who++) {
         const char *name = plan->contenders[who].name;
         cpu = strcmp(name, "cpu") == 0 ? who : cpu;
-        if (cpu < 0 || who == cpu || strcmp(name, "openblas") == 0) /* the devices come last */
+        if (cpu < 0 || !is_device(&plan->contenders[who])) /* the devices come last */
             continue;
         tried++;
         EACH_CASE (test, plan)
@@ -143,7 +198,7 @@ static void state_faults(FILE *to, const study *plan) {
                 first = count++ ? first : test;
         }
         if (first)
-            fprintf(to, "%s was wrong or crashed in %d of the cases, first in ", plan->contenders[who].name, count),
+            fprintf(to, "%s was wrong or crashed in %d of the cases, first in ", plan->contenders[who].label, count),
                 put_case(to, first), fputs(".\n", to);
         faulty += count;
     }
@@ -167,4 +222,30 @@ char *state_findings(const study *plan) {
     state_faults(to, plan);
     fclose(to);
     return text;
+}
+
+char *state_setting(const study *plan) {
+    char *text = NULL, processor[NAME_BYTES];
+    size_t size = 0;
+    FILE *to = open_memstream(&text, &size);
+    if (!to)
+        return NULL;
+    name_processor(processor);
+    fprintf(to, "xblas %s on %s, with %s kernels and %d thread%s\n", xblas_version(), processor, xblas_get_isa(),
+            xblas_get_num_threads(), xblas_get_num_threads() == 1 ? "" : "s");
+    for (const contender *each = plan->contenders + plan->netlib; each < plan->contenders + plan->contender_count;
+         each++)
+        if (!*each->problem)
+            fprintf(to, "%s: %s\n", each->label, *each->version ? each->version : "version unknown");
+    fclose(to);
+    return text;
+}
+
+const char *load_warning(const study *plan) {
+    static char text[TEXT_BYTES];
+    snprintf(text, sizeof text,
+             "The machine was busy: other work took %.1f of its %d usable cores on average. Repeat this on a quiet one "
+             "before you trust the times.",
+             plan->cores_lost, usable_cores());
+    return plan->cores_lost > 0 ? text : "";
 }

@@ -10,6 +10,9 @@ typedef struct {
     bool is_partial;
 } run_facts;
 
+/* The order in which precisions are shown. */
+extern const arithmetic usual_first[ARITHMETIC_COUNT];
+
 void write_csv(FILE *to, const study *plan);
 void write_page(FILE *to, const study *plan, const run_facts *facts);
 
@@ -18,6 +21,15 @@ void print_summary_table(FILE *to, const study *plan);
 
 /* A few plain sentences, one a line. To be freed. */
 char *state_findings(const study *plan);
+
+/* Likewise for the processor, and the version of each library that took part. */
+char *state_setting(const study *plan);
+
+/* A sentence if the machine was busy, and otherwise "". */
+const char *load_warning(const study *plan);
+
+/* Whether it is a back end on a GPU or another OpenCL device. */
+bool is_device(const contender *who);
 
 /* The contender that the findings are about: the first back end that has results. */
 int leading_contender(const study *plan);

@@ -12,7 +12,8 @@ static const char head[] =
     "<meta name='viewport' content='width=device-width, initial-scale=1'>\n<title>xblas report</title>\n<style>\n"
     "body{font:16px/1.5 system-ui,sans-serif;color:#1a1a1a;background:#fff;max-width:66rem;margin:2rem auto;"
     "padding:0 1rem}h1{margin:0}h2{margin:2.2rem 0 .4rem;border-bottom:1px solid #ddd}h3{margin:1.4rem 0 .3rem}\n"
-    "p,li{max-width:46rem;overflow-wrap:anywhere}li{margin:.3rem 0}summary{cursor:pointer;padding:.2rem 0}\n"
+    "p,li{max-width:46rem;overflow-wrap:anywhere}li{margin:.3rem "
+    "0}li:first-child{font-weight:600}summary{cursor:pointer;padding:.2rem 0}\n"
     ".aside{color:#666}.fault{color:#b2182b;font-weight:600}svg{width:100%;height:auto}\n"
     ".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(24rem,100%),1fr));gap:1rem;margin:1rem 0}\n"
     ".wide{overflow-x:auto}table{border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums}\n"
@@ -40,54 +41,78 @@ static void put_cell(FILE *to, const char *kind, const char *text) {
     put_html(to, text);
 }
 
-static void write_findings(FILE *to, const study *plan, const run_facts *facts) {
-    char date[16] = "", *findings = state_findings(plan), *rest = findings;
-    strftime(date, sizeof date, "%F", localtime(&(time_t){time(NULL)}));
-    fprintf(to, "<p class='aside'>xblas %s, %s</p>\n", xblas_version(), date);
-    if (facts->is_partial)
-        fputs("<p class='fault'>This run was interrupted, so the results are partial.</p>\n", to);
-    fputs("<h2>Findings</h2>\n<ul>\n", to);
-    for (const char *sentence; (sentence = strsep(&rest, "\n")) && *sentence;)
-        fputs("<li>", to), put_html(to, sentence), fputs("</li>\n", to);
-    fputs("</ul>\n", to);
-    free(findings);
+/* Frees the text. */
+static void put_lines(FILE *to, char *text, const char *before, const char *after) {
+    for (char *rest = text, *line; (line = strsep(&rest, "\n")) && *line;)
+        fputs(before, to), put_html(to, line), fputs(after, to);
+    free(text);
 }
 
-static void plot_series(FILE *to, const study *plan, routine_id routine, arithmetic in, bool shows_speed) {
-    plot *figure = &(plot){.x_title = routine < GEMV ? "length" : "order",
-                           .y_title = shows_speed ? rate_unit(routine) : "relative error"};
-    snprintf(figure->id, sizeof figure->id, "%s-%s", shows_speed ? "speed" : "error", name_of(routine, in));
-    snprintf(figure->title, sizeof figure->title, "%s: %s", name_of(routine, in),
-             shows_speed ? "speed" : "error against LAPACK");
+static void write_findings(FILE *to, const study *plan, const run_facts *facts) {
+    char date[16] = "";
+    strftime(date, sizeof date, "%F", localtime(&(time_t){time(NULL)}));
+    fputs("<p class='aside'>", to), put_lines(to, state_setting(plan), "", "<br>\n"), fprintf(to, "%s</p>\n", date);
+    if (facts->is_partial)
+        fputs("<p class='fault'>This run was interrupted, so the results are partial.</p>\n", to);
+    if (plan->cores_lost > 0)
+        fprintf(to, "<p class='fault'>%s</p>\n", load_warning(plan));
+    fputs("<h2>Findings</h2>\n<ul>\n", to), put_lines(to, state_findings(plan), "<li>", "</li>\n"),
+        fputs("</ul>\n", to);
+}
+
+typedef enum { SPEED, SPEED_UP, ERROR } quantity;
+
+/* Speed-ups are over OpenBLAS, or over netlib's library where that has no time. */
+static int yardstick_for(const study *plan, routine_id routine, arithmetic in) {
+    return largest_case(plan, routine, in, plan->openblas) ? plan->openblas : plan->netlib;
+}
+
+/* A device is slow on small sizes. Beside a tuned library, plain loops are slow on all. */
+static bool may_sink(const study *plan, int who, quantity shown, int yardstick) {
+    bool is_plain = who == plan->netlib || strcmp(plan->contenders[who].name, "reference") == 0;
+    return shown != ERROR && who != leading_contender(plan) &&
+           (is_device(&plan->contenders[who]) || (shown == SPEED_UP && is_plain && who != yardstick));
+}
+
+static void plot_series(FILE *to, const study *plan, routine_id routine, arithmetic in, quantity shown) {
+    int yardstick = yardstick_for(plan, routine, in);
+    const char *ids[] = {"speed", "speed-up", "error"},
+               *titles[] = {"speed", yardstick == plan->netlib ? "speed-up over netlib" : "speed-up over OpenBLAS",
+                            "error against LAPACK"},
+               *units[] = {rate_unit(routine), "times as fast", "relative error"};
+    plot *figure = &(plot){.x_title = routine < GEMV ? "length" : "order", .y_title = units[shown]};
+    snprintf(figure->id, sizeof figure->id, "%s-%s", ids[shown], name_of(routine, in));
+    snprintf(figure->title, sizeof figure->title, "%s: %s", name_of(routine, in), titles[shown]);
     for (int who = 0; who < plan->contender_count; who++) {
         plot_line *line = &figure->lines[figure->count++];
-        line->name = plan->contenders[who].name, line->colour = who < plan->netlib ? who : 7 + who - plan->netlib,
-        line->is_dashed = who >= plan->netlib;
-        EACH_CASE (test, plan)
+        line->name = plan->contenders[who].label, line->colour = who < plan->netlib ? who : 7 + who - plan->netlib,
+        line->is_dashed = who >= plan->netlib, line->may_sink = may_sink(plan, who, shown, yardstick);
+        EACH_CASE (test, plan) {
+            double values[] = {rate_of(test, who), speed_up(test, who, yardstick), test->results[who].errors.relative};
             if (is_in_series(test, routine, in))
-                add_point(line, equivalent_order(routine, test->problem->size),
-                          shows_speed ? rate_of(test, who) : test->results[who].errors.relative);
+                add_point(line, equivalent_order(routine, test->problem->size), values[shown]);
+        }
     }
     draw_plot(to, figure);
 }
 
 /* The costliest routines come first. */
-static void plot_all(FILE *to, const study *plan, bool shows_speed) {
+static void plot_all(FILE *to, const study *plan, quantity first, quantity last) {
     static const routine_id starts[] = {GEMM, GEMV, SCAL}, ends[] = {WORKLOAD_COUNT, GEMM, GEMV};
-    static const arithmetic order[] = {IN_D, IN_S, IN_Z, IN_C, IN_DS, IN_ZC};
     fputs("<div class='plots'>\n", to);
     for (int i = 0; i < ARITHMETIC_COUNT; i += 2)
         for (int level = 0; level < 3; level++)
             for (routine_id routine = starts[level]; routine < ends[level]; routine++)
-                plot_series(to, plan, routine, order[i], shows_speed),
-                    plot_series(to, plan, routine, order[i + 1], shows_speed);
+                for (int j = i; j < i + 2; j++)
+                    for (quantity shown = first; shown <= last; shown++)
+                        plot_series(to, plan, routine, usual_first[j], shown);
     fputs("</div>\n", to);
 }
 
 static void plot_conditions(FILE *to, const study *plan, bool shows_residual) {
     static const int colours[] = {3, 0, 5, 8, 2, 4};
-    static const char *const netlib_names[] = {"netlib single", "netlib double", "netlib mixed",
-                                               "netlib cgesv",  "netlib zgesv",  "netlib zcgesv"};
+    static const char *const kinds[] = {"single", "double", "mixed", "cgesv", "zgesv", "zcgesv"};
+    char names[2 * ARITHMETIC_COUNT][16];
     plot *figure =
         &(plot){.x_title = "condition number", .y_title = shows_residual ? "backward error" : "relative error"};
     snprintf(figure->id, sizeof figure->id, "condition-%s", shows_residual ? "residual" : "error");
@@ -96,8 +121,8 @@ static void plot_conditions(FILE *to, const study *plan, bool shows_residual) {
     for (int i = 0; i < 2 * ARITHMETIC_COUNT; i++) {
         arithmetic in = (arithmetic)(i % ARITHMETIC_COUNT);
         plot_line *line = &figure->lines[figure->count++];
-        line->is_dashed = i >= ARITHMETIC_COUNT, line->name = (line->is_dashed ? netlib_names : arithmetic_words)[in],
-        line->colour = colours[in];
+        line->is_dashed = i >= ARITHMETIC_COUNT, line->name = names[i], line->colour = colours[in];
+        snprintf(names[i], sizeof names[i], "%s %s", line->is_dashed ? "netlib" : "xblas", kinds[in]);
         EACH_CASE (test, plan) {
             errors found = test->results[line->is_dashed ? plan->netlib : leading_contender(plan)].errors;
             if (test->problem->origin == CONDITIONED && test->in == in)
@@ -140,7 +165,7 @@ static void write_precisions(FILE *to, const study *plan) {
     fprintf(to,
             "<p>Time and correct digits on %s, at the largest size that LAPACK also finished.</p>\n<div "
             "class='wide'><table>\n<tr><th class='words'>routine<th>size",
-            plan->contenders[lead].name);
+            plan->contenders[lead].label);
     for (arithmetic in = 0; in < ARITHMETIC_COUNT; in++)
         if (plan->uses[in])
             fprintf(to, "<th>%s<th>digits", arithmetic_words[in]);
@@ -163,7 +188,7 @@ static void write_contenders(FILE *to, const study *plan) {
         int counts[VERDICT_COUNT] = {0}, shown = 0;
         EACH_CASE (test, plan)
             counts[test->results[who].verdict]++;
-        fputs("<tr>", to), put_cell(to, "", each->name),
+        fputs("<tr>", to), put_cell(to, "", each->label),
             fputs(counts[WRONG] + counts[CRASHED] ? "<td class='fault'>" : "<td>", to);
         for (int kind = 0; kind < VERDICT_COUNT && !*each->problem; kind++)
             if (counts[kind] > 0)
@@ -181,7 +206,7 @@ static void write_result(FILE *to, const study *plan, const test_case *test, int
     put_cell(to, "words", is_first ? name_of(task->routine, test->in) : "");
     const char *size = task->origin == CONDITIONED ? error_text(task->condition) : size_text(task->routine, task->size);
     put_cell(to, "", is_first ? size : "");
-    put_cell(to, "words", plan->contenders[who].name);
+    put_cell(to, "words", plan->contenders[who].label);
     put_cell(to, outcome->verdict >= WRONG ? "fault" : is_timed(outcome) ? "" : "aside", result_text(outcome));
     isnan(outcome->spread) ? fputs("<td>", to) : fprintf(to, "<td>%.0f%%", 100 * outcome->spread);
     fprintf(to, "<td>%s<td>%s<td>%s", rounded_text(rate_of(test, who)), rounded_text(speed_up(test, who, plan->netlib)),
@@ -228,16 +253,17 @@ void write_page(FILE *to, const study *plan, const run_facts *facts) {
     fputs(head, to);
     write_findings(to, plan, facts);
     fputs("<h2>Speed</h2>\n<p>Higher is better. Solid lines are xblas's back ends, and dashed ones are other libraries "
-          "on their own. A line ends where a call would have taken too long.</p>\n",
+          "on their own. A line ends where a call would have taken too long. A triangle on the bottom edge stands for "
+          "a value below the plot.</p>\n",
           to);
-    plot_all(to, plan, true), write_winners(to, plan);
+    plot_all(to, plan, SPEED, SPEED_UP), write_winners(to, plan);
     fputs("<h2>Precision</h2>\n", to);
     write_precisions(to, plan);
     fputs("<div class='plots'>\n", to), plot_conditions(to, plan, false), plot_conditions(to, plan, true),
         fputs("</div>\n", to);
     fputs("<details><summary>Error by size, for each routine. Exact agreement has no place on these axes.</summary>\n",
           to),
-        plot_all(to, plan, false), fputs("</details>\n", to);
+        plot_all(to, plan, ERROR, ERROR), fputs("</details>\n", to);
     write_contenders(to, plan), write_tables(to, plan);
     fprintf(to, "<h2>Method</h2>\n%s<h2>Machine and command</h2>\n<pre>", method);
     put_html(to, facts->command), fputs("</pre>\n<pre>", to), put_html(to, facts->machine),

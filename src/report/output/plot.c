@@ -14,6 +14,8 @@ enum { LEGEND_COLUMNS = 3, LEGEND_LETTERS = 17 };
 static const char *const colours[] = {"#0072b2", "#cc79a7", "#56b4e9", "#e69f00", "#7a5195", "#009e73",
                                       "#8c6d31", "#777777", "#d55e00", "#222222", "#a6a000", "#b2182b"};
 
+static const double decades_to_sink = 0.3;
+
 void add_point(plot_line *line, double x, double y) {
     if (line->count < MOST_POINTS && x > 0 && y > 0 && isfinite(y))
         line->x[line->count] = x, line->y[line->count++] = y;
@@ -25,17 +27,21 @@ typedef struct {
 } axis;
 
 static double position(axis along, double value) {
-    return along.from + (along.to - along.from) * (log10(value) - along.low) / (along.high - along.low);
+    return along.from + (along.to - along.from) * fmax(0, log10(value) - along.low) / (along.high - along.low);
 }
 
 static axis fit_axis(const plot *figure, bool is_x) {
     axis along = {INFINITY, -INFINITY, is_x ? LEFT : BOTTOM, is_x ? RIGHT : TOP};
+    double lowest_afloat = INFINITY;
     for (const plot_line *line = figure->lines; line < figure->lines + figure->count; line++) {
         for (int i = 0; i < line->count; i++) {
             double decades = log10(is_x ? line->x[i] : line->y[i]);
             along.low = fmin(along.low, decades), along.high = fmax(along.high, decades);
+            lowest_afloat = is_x || !line->may_sink ? fmin(lowest_afloat, decades) : lowest_afloat;
         }
     }
+    if (isfinite(lowest_afloat) && along.low < lowest_afloat - decades_to_sink)
+        along.low = lowest_afloat - decades_to_sink / 2;
     double margin = fmax(0.05 * (along.high - along.low), (0.6 - (along.high - along.low)) / 2);
     return (axis){along.low - margin, along.high + margin, along.from, along.to};
 }
@@ -59,9 +65,10 @@ static void draw_ticks(FILE *to, axis along, bool is_x) {
     double span = along.high - along.low;
     int stride = (int)ceil(span / 8);
     for (int decade = (int)floor(along.low); decade <= (int)along.high + 1; decade++) {
-        for (int digit = 1; digit <= 5 && decade % stride == 0; digit++) {
+        for (int digit = 1; digit <= 7 && decade % stride == 0; digit++) {
             double decades = decade + log10(digit);
-            bool is_marked = digit == 1 || (span < 2.2 ? digit == 2 || digit == 5 : span < 3.6 && digit == 3);
+            bool is_marked = digit == 1 || (span < 1.1 && digit != 4 && digit != 6) ||
+                             (span < 2.2 ? digit == 2 || digit == 5 : span < 3.6 && digit == 3);
             if (is_marked && along.low <= decades && decades <= along.high)
                 draw_tick(to, along, is_x, digit * pow(10, decade));
         }
@@ -73,13 +80,20 @@ static void begin_stroke(FILE *to, const plot_line *line) {
             line->is_dashed ? " stroke-dasharray='5 3'" : "");
 }
 
+static bool has_sunk(const plot_line *line, int point, axis y) { return log10(line->y[point]) < y.low; }
+
 static void draw_line(FILE *to, const plot_line *line, axis x, axis y) {
     begin_stroke(to, line);
     for (int i = 0; i < line->count; i++)
-        fprintf(to, "%c%.1f %.1f", i ? 'L' : 'M', position(x, line->x[i]), position(y, line->y[i]));
+        fprintf(to, "%c%.1f %.1f", i == 0 || (has_sunk(line, i - 1, y) && has_sunk(line, i, y)) ? 'M' : 'L',
+                position(x, line->x[i]), position(y, line->y[i]));
     fprintf(to, "'/><g fill='%s'>", colours[line->colour % COUNT_OF(colours)]);
     for (int i = 0; i < line->count; i++)
-        fprintf(to, "<circle cx='%.1f' cy='%.1f' r='2.8'/>", position(x, line->x[i]), position(y, line->y[i]));
+        if (has_sunk(line, i, y))
+            fprintf(to, "<path class='sunk' d='M%.1f %dl5 -9h-10z'><title>%s</title></path>", position(x, line->x[i]),
+                    BOTTOM + 4, rounded_text(line->y[i]));
+        else
+            fprintf(to, "<circle cx='%.1f' cy='%.1f' r='2.8'/>", position(x, line->x[i]), position(y, line->y[i]));
     fputs("</g>", to);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const char *name;
     int colour;
     bool is_dashed;
+    bool may_sink; /* below the frame, where it would otherwise flatten the other lines */
     int count;
     double x[MOST_POINTS], y[MOST_POINTS];
 } plot_line;
