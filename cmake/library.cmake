@@ -65,17 +65,4 @@ xblas_add_library(xblas src/device/loader/plugin.c)
 target_include_directories(xblas INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 add_library(xblas::xblas ALIAS xblas)
 
-# Each stand-in is empty and depends on libxblas. All depend on our liblapack.so.3, so that it has that name before a
-# host's liblapack.so.3 can be opened and take it.
-foreach(name lapack blas cblas lapacke)
-  add_library(xblas_compat_${name} SHARED src/forward/compat/stand_in.c)
-  target_link_libraries(xblas_compat_${name} PRIVATE xblas)
-  if(NOT name STREQUAL lapack)
-    target_link_libraries(xblas_compat_${name} PRIVATE xblas_compat_lapack)
-  endif()
-  target_link_options(xblas_compat_${name} PRIVATE LINKER:--no-as-needed LINKER:-z,nodelete)
-  set_target_properties(xblas_compat_${name} PROPERTIES
-    OUTPUT_NAME ${name} SUFFIX .so.3 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/xblas/compat
-    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN:$ORIGIN/../..")
-  install(TARGETS xblas_compat_${name} LIBRARY DESTINATION lib/xblas/compat)
-endforeach()
+include(${CMAKE_CURRENT_LIST_DIR}/compat.cmake)

@@ -10,6 +10,7 @@ xblas_test(progress "" ${tests}/packaging/progress.sh ${PROJECT_SOURCE_DIR}/scri
 foreach(way installed fetched deb)
   xblas_test(outside_${way} packaging ${tests}/packaging/outside.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${way})
 endforeach()
+xblas_test(unedited packaging ${tests}/packaging/unedited.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
 if(TARGET xblas_cuda)
   xblas_test(toolkits packaging ${tests}/packaging/toolkits.sh ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR} ${CMAKE_CUDA_COMPILER})
 endif()

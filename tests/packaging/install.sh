@@ -24,6 +24,24 @@ expect 0 '^dgesv +cpu' env XBLAS_PROFILE=1 LD_LIBRARY_PATH="$lib/xblas/compat" .
 expect 0 '^dgesv +cpu' env XBLAS_PROFILE=1 LD_PRELOAD="$lib/libxblas.so" ./unchanged 200
 expect 0 '^dgesv +openblas' env XBLAS_PROFILE=1 XBLAS_BACKEND=openblas LD_LIBRARY_PATH="$lib/xblas/compat" ./unchanged 200
 
+# The stand-ins can be linked by path, and opened by name.
+for name in blas lapack; do
+    check "linking lib$name.so.3 by path" cc "$example" -o by_path "$lib/xblas/compat/lib$name.so.3" -Wl,-rpath,"$lib/xblas/compat" -lm
+    expect 0 '^dgesv +cpu' env XBLAS_PROFILE=1 ./by_path 200
+done
+cc -x c - -o opener -ldl <<'END'
+#include <dlfcn.h>
+#include <stdio.h>
+int main(int count, char **names) {
+    double (*dot)(int, double *, int, double *, int) = dlsym(dlopen(names[count - 1], RTLD_NOW), "cblas_ddot");
+    printf("dot %g\n", dot(1, &(double){3}, 1, &(double){4}, 1));
+}
+END
+for name in blas cblas lapack lapacke; do
+    expect 0 '^ddot +cpu' env XBLAS_PROFILE=1 LD_LIBRARY_PATH="$lib/xblas/compat" ./opener lib$name.so.3
+    check "lib$name.so.3 gave: $(cat output)" grep -q '^dot 12$' output
+done
+
 # An installed plug-in is found, and gets as far as looking for the device. Without one, the call still completes.
 for plugin in cuda cublas clblast; do
     if [[ -e $build/xblas/libxblas_$plugin.so ]]; then
