@@ -1,5 +1,4 @@
 /* A line that may sink does not stretch a plot's axis, and is still shown. */
-#include "report/output/output.h"
 #include "report/output/plot.h"
 #include "support/check.h"
 

@@ -23,7 +23,7 @@ expect 0 'xblas \(cpu\) is [0-9.]+ times as fast as OpenBLAS alone in double pre
 expect 0 "<svg id='speed-up-dgemm'.*>xblas \(cpu\)<" cat report.html
 expect 0 "<svg id='condition-error'.*>xblas double<" cat report.html
 sed '/<h2>/q' report.html >top
-check "the top lacks the processor" grep -q -F "$("$xblas" info | sed -n '2s/^ *//p' | cut -d ' ' -f 1)" top
+check "the top lacks the processor" grep -q -F "$("$xblas" info | sed -n '/^CPU/{n;s/^ *//p}' | cut -d ' ' -f 1)" top
 expect 0 '^netlib: LAPACK 3\.[0-9]+\.[0-9]+<' cat top
 expect 0 '^OpenBLAS alone: OpenBLAS 0\.[0-9]+\.[0-9]+ ' cat top
 

@@ -69,9 +69,9 @@ static int yardstick_for(const study *plan, routine_id routine, arithmetic in) {
 
 /* A device is slow on small sizes. Beside a tuned library, plain loops are slow on all. */
 static bool may_sink(const study *plan, int who, quantity shown, int yardstick) {
-    bool is_plain = who == plan->netlib || strcmp(plan->contenders[who].name, "reference") == 0;
+    bool is_slow = is_device(&plan->contenders[who]) || strcmp(plan->contenders[who].name, "reference") == 0;
     return shown != ERROR && who != leading_contender(plan) &&
-           (is_device(&plan->contenders[who]) || (shown == SPEED_UP && is_plain && who != yardstick));
+           (is_slow || (shown == SPEED_UP && who == plan->netlib && who != yardstick));
 }
 
 static void plot_series(FILE *to, const study *plan, routine_id routine, arithmetic in, quantity shown) {
