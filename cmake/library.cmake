@@ -65,4 +65,10 @@ xblas_add_library(xblas src/device/loader/plugin.c)
 target_include_directories(xblas INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 add_library(xblas::xblas ALIAS xblas)
 
+add_library(xblas_notice MODULE src/forward/notice/notice.c)
+target_link_libraries(xblas_notice PRIVATE xblas_options)
+set_target_properties(xblas_notice PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/xblas)
+add_dependencies(xblas xblas_notice)
+install(TARGETS xblas_notice LIBRARY DESTINATION lib/xblas)
+
 include(${CMAKE_CURRENT_LIST_DIR}/compat.cmake)

@@ -58,6 +58,11 @@ char *xblas_describe(const char *topic);
 xblas_status xblas_set_num_threads(int threads);
 int xblas_get_num_threads(void);
 
+/* The same count, for a caller that saves and restores it. The setter leaves the other BLAS libraries in the process as
+ * they are, and the getter ignores the limits that they and OpenMP put on xblas. */
+xblas_status xblas_set_own_threads(int threads);
+int xblas_get_own_threads(void);
+
 /* Caps the instruction set at "generic", "neon", "avx2" or "avx512". The getter names the one in use. */
 xblas_status xblas_set_isa(const char *name);
 const char *xblas_get_isa(void);
@@ -73,9 +78,34 @@ xblas_status xblas_set_device_memory(size_t bytes);
 
 /* "1" prints a table at exit, a file name writes CSV there, "" only counts, and NULL or "0" stops counting. */
 xblas_status xblas_set_profile(const char *target);
+const char *xblas_get_profile(void);
 
 /* Calls counted while profiling, such as of "dgemm" on "cpu". NULL for either name sums over all. */
 int64_t xblas_call_count(const char *routine, const char *backend);
+
+typedef struct xblas_profile_row {
+    const char *routine, *backend;
+    const char *reason; /* as from xblas_last_reason, or "forwarded", or "" */
+    int64_t size_from;  /* the calls' sizes are from this to below four times this; 0 if they were forwarded */
+    int64_t calls;
+    double seconds, flops;
+    xblas_traffic traffic;
+} xblas_profile_row;
+
+/* Copies up to `capacity` rows of this process's profile so far, and returns how many there are. Each thread may have
+ * its own row for the same routine, back end, reason and size. */
+size_t xblas_read_profile(xblas_profile_row *rows, size_t capacity);
+
+/* For a program that has opened xblas with dlopen and RTLD_LOCAL. Sends the calls of its other libraries, loaded before
+ * or after, to the routines that xblas owns. All other routines stay with the BLAS and LAPACK that they were in. */
+xblas_status xblas_enable(void);
+
+/* Undoes that. XBLAS_TOO_LATE if xblas is preloaded, linked with the program, or otherwise in the global scope. It puts
+ * itself there when it opens a host library, but no longer once either function has been called. */
+xblas_status xblas_disable(void);
+
+/* Whether the loaded library at this path now sends any of its calls to xblas. */
+int xblas_serves(const char *path);
 
 /* Resident data, which stays on the GPU from call to call.
  *

@@ -1,11 +1,14 @@
-/* Exports the functions of xblas.h that concern settings and the last call. */
+/* Exports the functions of xblas.h that concern settings, the last call, the profile and other libraries' calls. */
 #include "backends/cpu/tuning.h"
 #include "backends/registry.h"
 #include "dispatch/dispatch.h"
 #include "dispatch/profile.h"
+#include "dispatch/tally.h"
 #include "forward/resolve.h"
+#include "forward/takeover.h"
 #include "runtime/budget.h"
 #include "runtime/host.h"
+#include "runtime/library.h"
 #include "runtime/openmp.h"
 
 #include <string.h>
@@ -61,13 +64,21 @@ EXPORT xblas_traffic xblas_last_traffic(void) {
                            1e-9 * (double)moved.compute_nanoseconds};
 }
 
-EXPORT xblas_status xblas_set_num_threads(int threads) {
+EXPORT xblas_status xblas_set_own_threads(int threads) {
     if (threads < 0)
         return XBLAS_BAD_VALUE;
     find_openmp();
     settings()->threads = (int)min(threads ? threads : default_threads(settings()->job), MAX_THREADS);
-    share_threads_with_all();
     return changed();
+}
+
+EXPORT int xblas_get_own_threads(void) { return settings()->threads; }
+
+EXPORT xblas_status xblas_set_num_threads(int threads) {
+    xblas_status status = xblas_set_own_threads(threads);
+    if (status == XBLAS_OK)
+        share_threads_with_all();
+    return status;
 }
 
 EXPORT int xblas_get_num_threads(void) {
@@ -112,10 +123,49 @@ EXPORT xblas_status xblas_set_profile(const char *target) {
     if (!set_text(&settings()->profile, is_off ? NULL : target))
         return XBLAS_OUT_OF_MEMORY;
     unbind_forwarded();
+    refresh_takeover();
     return changed();
 }
 
+EXPORT const char *xblas_get_profile(void) { return settings()->profile; }
+
 EXPORT int64_t xblas_call_count(const char *routine, const char *backend_name) {
     int id = backend_name ? find_name(backend_name, backend_names, BACKEND_COUNT) : AUTO;
-    return id < 0 ? 0 : profile_calls(routine, (backend_id)id);
+    return id < 0 ? 0 : calls_in_tally(process_tally(), routine, (backend_id)id);
 }
+
+static xblas_profile_row public_row(const struct tally_row *row) {
+    return (xblas_profile_row){
+        row->key.routine,
+        backend_names[row->key.where],
+        reason_texts[row->key.why],
+        least_size(row),
+        row->figures[CALLS],
+        seconds_in(row, NANOSECONDS),
+        (double)row->figures[FLOPS],
+        {row->figures[BYTES_MOVED], seconds_in(row, COPY_NANOSECONDS), seconds_in(row, COMPUTE_NANOSECONDS)}};
+}
+
+EXPORT size_t xblas_read_profile(xblas_profile_row *rows, size_t capacity) {
+    const tally *table = process_tally();
+    size_t count = 0;
+    for (const struct tally_row *row = table->rows, *end = row + rows_in_use(table); row < end; row++)
+        if (row->figures[CALLS] > 0 && count++ < capacity)
+            rows[count - 1] = public_row(row);
+    return count;
+}
+
+EXPORT xblas_status xblas_enable(void) {
+    stay_local();
+    return !listen_for_loads() ? XBLAS_UNAVAILABLE : take_over() ? XBLAS_OK : XBLAS_OUT_OF_MEMORY;
+}
+
+EXPORT xblas_status xblas_disable(void) {
+    stay_local();
+    if (is_global())
+        return XBLAS_TOO_LATE;
+    hand_back();
+    return XBLAS_OK;
+}
+
+EXPORT int xblas_serves(const char *path) { return path && is_served(path); }

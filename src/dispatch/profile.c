@@ -145,7 +145,7 @@ void profile_returned(const timed_call *call) {
     count_forwarded(call->symbol, NANOSECONDS, own_time_since(call->watch));
 }
 
-int64_t profile_calls(const char *routine, backend_id where) { return calls_in_tally(&own, routine, where); }
+const tally *process_tally(void) { return &own; }
 
 /* A process that made no call stays silent, so that a shell or helper does not overwrite its parent's file. */
 __attribute__((destructor)) static void report(void) {

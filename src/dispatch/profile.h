@@ -72,5 +72,5 @@ INLINE bool count_untimed(const char *routine, uint64_t work) {
 
 void profile_end_sample(stopwatch watch, const finished_call *call);
 
-/* NULL for `routine`, or AUTO for `where`, sums over all. */
-int64_t profile_calls(const char *routine, backend_id where);
+/* The calls of this process. */
+const struct tally *process_tally(void);

@@ -24,7 +24,7 @@ const char *const reason_texts[REASON_COUNT] = {
     [FORWARDED] = "forwarded",
 };
 
-static int rows_in_use(const tally *table) { return (int)min(table->row_count, TALLY_ROWS); }
+int rows_in_use(const tally *table) { return (int)min(table->row_count, TALLY_ROWS); }
 
 /* A row that loses the race for its place stays empty. NULL when the table is full. */
 static struct tally_row *row_of(tally *table, const tally_key *key) {
@@ -91,13 +91,11 @@ static const tally *summary_of(const tally *table) {
 }
 
 /* What is left of a call's time after an estimate for those nested in it may be below zero. */
-static double seconds_in(const struct tally_row *row, figure which) {
-    return 1e-9 * (double)max(0, row->figures[which]);
-}
+double seconds_in(const struct tally_row *row, figure which) { return 1e-9 * (double)max(0, row->figures[which]); }
 static double gigaflops(const struct tally_row *row) {
     return (double)row->figures[FLOPS] / (double)max(1, row->figures[NANOSECONDS]);
 }
-static int64_t least_size(const struct tally_row *row) {
+int64_t least_size(const struct tally_row *row) {
     return row->key.why == FORWARDED ? 0 : INT64_C(1) << 2 * row->key.size_class;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef enum { CALLS, NANOSECONDS, FLOPS, BYTES_MOVED, COPY_NANOSECONDS, COMPUTE_NANOSECONDS, FIGURE_COUNT } figure;
 
-typedef struct {
+typedef struct tally {
     _Atomic int processes, row_count;
     _Atomic uint16_t places[TALLY_PLACES]; /* a hash table of row numbers, from 1 */
     struct tally_row {
@@ -27,6 +27,12 @@ typedef struct {
         _Atomic int64_t figures[FIGURE_COUNT];
     } rows[TALLY_ROWS];
 } tally;
+
+int rows_in_use(const tally *table);
+double seconds_in(const struct tally_row *row, figure which);
+
+/* Of the calls in the row, or 0 if they were forwarded. */
+int64_t least_size(const struct tally_row *row);
 
 /* The unused part of the key's routine must be zero. */
 void add_to_tally(tally *table, const tally_key *key, const int64_t figures[FIGURE_COUNT]);

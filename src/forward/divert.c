@@ -3,10 +3,12 @@
  * The loader binds a name to us whatever its caller means by it. So each file is looked over as it is loaded, and
  * some of its calls are diverted through a stub of their own:
  * - those meant for a library that may have another convention, which is settled on the first call;
- * - for the profile, those to a wheel's routines that we do not own.
+ * - for the profile, those to a wheel's routines that we do not own;
+ * - those that we would only forward, in a library that has MKL built in, as PyTorch's has.
  * Any other file is left as it is, and pays nothing for each call. */
 #include "forward/divert.h"
 
+#include "forward/routines.h"
 #include "forward/stubs.h"
 #include "runtime/convention.h"
 #include "runtime/imports.h"
@@ -21,7 +23,7 @@
 
 typedef struct {
     _Atomic(void *) target, theirs;
-    void *ours;    /* NULL for a wheel's routine */
+    void *ours;    /* NULL for a routine that is only timed */
     void *library; /* the handle of theirs */
     char name[48];
 } diversion;
@@ -69,7 +71,7 @@ INTERNAL void *resolve_diverted(diversion *entry, const void *caller, timed_call
 }
 
 /* When the stubs run out, the caller keeps its own library, which is always right. */
-static void *stub_for(const char *name, void *ours, void *theirs, void *library) {
+void *stub_for(const char *name, void *ours, void *theirs, void *library) {
     for (int i = 0; i < min(diversion_count, DIVERSION_COUNT); i++)
         if (diversions[i].theirs == theirs && strcmp(diversions[i].name, name) == 0)
             return diversion_stubs[i];
@@ -84,29 +86,11 @@ static void *stub_for(const char *name, void *ours, void *theirs, void *library)
     return diversion_stubs[number];
 }
 
-static bool starts_with(const char *name, const char *prefix) { return strncmp(name, prefix, strlen(prefix)) == 0; }
-
-/* Our error handlers suit either width, and know how to find the program's. */
-static bool looks_like_a_routine(const char *name) {
-    return *name && *name != '_' &&
-           (name[strlen(name) - 1] == '_' || starts_with(name, "cblas_") || starts_with(name, "LAPACKE_") ||
-            starts_with(name, "scipy_")) &&
-           !strstr(name, "xerbla") && !strstr(name, "openblas");
-}
-
-/* A library that names were meant for. Only one that calls may be diverted to has a handle, and so stays loaded. */
-typedef struct {
-    code_range code;
-    void *handle;
-    bool may_differ, is_wheel;
-} provider;
-
 typedef struct {
     loaded_file file;
-    bool wants_wheels, is_open, is_relinked;
+    bool is_open, is_relinked;
     void *handle;
-    provider known[8];
-    int known_count;
+    provider_cache providers;
 } inspection;
 
 /* What the name would mean to the file if we had not been preloaded. */
@@ -120,37 +104,27 @@ static void *meant_by(inspection *look, const char *name) {
     return meant || look->is_relinked ? meant : dlsym(RTLD_NEXT, name);
 }
 
-static provider provider_of(inspection *look, const void *function) {
-    for (int i = 0; i < COUNT_OF(look->known); i++)
-        if (lies_in(function, look->known[i].code))
-            return look->known[i];
-    void *handle = is_own_address(function) ? NULL : dlopen(path_of(function), RTLD_LAZY | RTLD_NOLOAD);
-    provider found = {segment_of(function), handle, handle && may_have_other_convention(handle),
-                      handle && look->wants_wheels && has_renamed_routines(handle)};
-    if (handle && !found.may_differ && !found.is_wheel)
-        dlclose(handle), found.handle = NULL;
-    return look->known[look->known_count++ % COUNT_OF(look->known)] = found;
-}
-
-static void *choose_target(void *context, const char *name, bool is_its_own) {
+static void *choose_target(void *context, import each) {
     inspection *look = context;
-    if (!looks_like_a_routine(name))
+    if (!looks_like_a_routine(each.name))
         return NULL;
-    bool is_renamed = starts_with(name, "scipy_") || strstr(name, "64");
-    void *theirs = !is_renamed || (look->wants_wheels && !is_its_own) ? meant_by(look, name) : NULL;
-    provider library = theirs ? provider_of(look, theirs) : (provider){0};
+    bool is_renamed = has_affix(each.name);
+    void *theirs = !is_renamed || (look->providers.wants_wheels && !each.is_its_own) ? meant_by(look, each.name) : NULL;
+    provider library = theirs ? provider_of(&look->providers, theirs) : (provider){0};
     if (!(is_renamed ? library.is_wheel : library.may_differ))
         return NULL;
-    void *ours = own_symbol_in_force(name);
+    void *ours = own_symbol_in_force(each.name);
+    if (is_forwarding_stub(ours) && each.is_its_own && library.has_mkl)
+        return stub_for(each.name, NULL, theirs, library.handle);
     bool is_diverted = is_renamed ? !ours : ours != NULL;
-    return is_diverted ? stub_for(name, ours, theirs, library.handle) : NULL;
+    return is_diverted ? stub_for(each.name, ours, theirs, library.handle) : NULL;
 }
 
 /* It does not ask for the settings, which the program may yet change in its environment. */
 static void inspect(loaded_file file) {
     int saved_errno = errno;
-    inspection look = {file, .wants_wheels = was_asked_for_wheels || secure_getenv("XBLAS_PROFILE") ||
-                                             secure_getenv(SHARED_TALLY_VARIABLE)};
+    bool wants_wheels = was_asked_for_wheels || secure_getenv("XBLAS_PROFILE") || secure_getenv(SHARED_TALLY_VARIABLE);
+    inspection look = {file, .providers.wants_wheels = wants_wheels};
     rebind_imports(&look.file, choose_target, &look);
     if (look.handle)
         dlclose(look.handle);
@@ -166,7 +140,7 @@ static void inspect_all(void) {
 }
 
 void divert_wheels(void) {
-    if (!atomic_exchange(&was_asked_for_wheels, true))
+    if (is_global() && !atomic_exchange(&was_asked_for_wheels, true))
         inspect_all();
 }
 

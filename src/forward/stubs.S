@@ -35,6 +35,8 @@
     .size \name, . - \name
     .endm
 
+    .text
+internal forwarding_stubs
 #include "forward/names.inc"
 
     .text

@@ -18,7 +18,8 @@ void call_returned(timed_call *call) INTERNAL;
 /* The return address of a timed routine, and so of whatever that ends by jumping to. */
 extern char timed_return[] INTERNAL;
 
-extern char diversion_stubs[DIVERSION_COUNT][STUB_BYTES] INTERNAL;
+/* The first kind of stub ends where the second begins. */
+extern char forwarding_stubs[] INTERNAL, diversion_stubs[DIVERSION_COUNT][STUB_BYTES] INTERNAL;
 
 #if defined(__x86_64__)
 enum { ARGUMENT_REGISTERS = 6 };

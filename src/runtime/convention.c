@@ -6,12 +6,13 @@
 #include <link.h>
 #include <string.h>
 
+bool has_mkl(void *handle) { return dlsym(handle, "MKL_Get_Version_String") || dlsym(handle, "MKL_Get_Max_Threads"); }
+
 bool may_have_other_convention(void *handle) {
     struct link_map *file;
     const char *name = dlinfo(handle, RTLD_DI_LINKMAP, &file) == 0 ? strrchr(file->l_name, '/') : NULL;
     const char *(*get_config)(void) = foreign_symbol(handle, "openblas_get_config");
-    return (name && strstr(name, "64")) || (get_config && strstr(get_config(), "USE64BITINT")) ||
-           dlsym(handle, "MKL_Get_Version_String") || dlsym(handle, "MKL_Get_Max_Threads");
+    return (name && strstr(name, "64")) || (get_config && strstr(get_config(), "USE64BITINT")) || has_mkl(handle);
 }
 
 int integer_bits(void *handle) {

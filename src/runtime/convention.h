@@ -3,6 +3,9 @@
 
 #include "runtime/base.h"
 
+/* Whether the library is MKL, depends on it, or has it built in. */
+bool has_mkl(void *handle);
+
 /* Whether the library is of a make that may differ. It need not have been initialized yet. */
 bool may_have_other_convention(void *handle);
 

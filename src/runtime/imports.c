@@ -93,9 +93,8 @@ void rebind_imports(const loaded_file *file, import_chooser *choose, void *conte
                 continue;
             const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
             void **slot = at(file, relocations[i].r_offset);
-            void *target = ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT
-                               ? NULL
-                               : choose(context, strings + symbol->st_name, symbol->st_shndx != SHN_UNDEF);
+import each = {strings + symbol->st_name, slot, symbol->st_shndx != SHN_UNDEF };
+            void *target = ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT ? NULL : choose(context, each);
             if (target && !is_writable)
                 is_writable = set_protection(file, PROT_READ | PROT_WRITE);
             if (target && is_writable && (segment(file, PT_LOAD, slot)->p_flags & PF_W))

@@ -16,7 +16,14 @@ INLINE bool is_the_program(const loaded_file *file) { return !*file->dlpi_name; 
 /* Whether a library that the file was linked with, or a dependency of one, defines the name. */
 bool is_linked_with(const loaded_file *file, const char *name);
 
-/* Answers where calls of the name are to go, or NULL to leave them. A file also calls its own functions by name. */
-typedef void *import_chooser(void *context, const char *name, bool is_its_own);
+typedef struct {
+    const char *name;
+    void *const *slot;
+    bool is_its_own; /* a file also calls its own functions by name */
+} import;
 
+/* Answers where calls of the name are to go, or NULL to leave them. */
+typedef void *import_chooser(void *context, import each);
+
+/* A file's imports always come in the same order. */
 void rebind_imports(const loaded_file *file, import_chooser *choose, void *context);

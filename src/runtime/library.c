@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,7 +54,16 @@ void *own_symbol_in_force(const char *name) {
                                                    : dlsym(dlopen(path_of(folder), RTLD_LAZY | RTLD_NOLOAD), name);
 }
 
-void become_global(void) { dlopen(own_object().dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL); }
+static atomic_bool must_stay_local;
+
+void stay_local(void) { must_stay_local = true; }
+
+void become_global(void) {
+    if (!must_stay_local)
+        dlopen(own_object().dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+}
+
+bool is_global(void) { return is_own_address(dlsym(dlopen(NULL, RTLD_LAZY), "xblas_version")); }
 
 void *foreign_symbol(void *handle, const char *name) {
     void *address = handle ? dlsym(handle, name) : NULL;

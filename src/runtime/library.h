@@ -17,6 +17,12 @@ void *own_symbol_in_force(const char *name);
 /* Lets libraries that we open bind to our names, even if we were opened with RTLD_LOCAL. */
 void become_global(void);
 
+/* From now on become_global does nothing, since it could not be undone. */
+void stay_local(void);
+
+/* Whether every library that is loaded from now on can bind to our names. */
+bool is_global(void);
+
 /* NULL if the library and its dependencies lack the name, or lead to ours. */
 void *foreign_symbol(void *handle, const char *name);
 
