@@ -63,6 +63,18 @@ if(TARGET xblas_cuda AND TARGET CUDA::cublas AND TARGET CUDA::cusolver)
   target_link_options(xblas_cublas PRIVATE -L${PROJECT_BINARY_DIR}/xblas)
   target_link_libraries(xblas_cublas PRIVATE -lxblas_cuda)
   add_dependencies(xblas_cublas xblas_cuda)
+
+  # For the wheel, the same code linked with neither library. src/device/loader/vendor.c finds those of CUDA 12 or 13.
+  add_library(xblas_cublas_unlinked SHARED ${folder}/plugin.c
+    $<TARGET_OBJECTS:xblas_cublas_s> $<TARGET_OBJECTS:xblas_cublas_d>
+    $<TARGET_OBJECTS:xblas_cublas_c> $<TARGET_OBJECTS:xblas_cublas_z>)
+  target_link_libraries(xblas_cublas_unlinked PRIVATE xblas_options xblas_cuda_headers)
+  target_link_options(xblas_cublas_unlinked PRIVATE LINKER:--as-needed -L${PROJECT_BINARY_DIR}/xblas)
+  target_link_libraries(xblas_cublas_unlinked PRIVATE -lxblas_cuda)
+  xblas_tolerate_failure(cublas xblas_cublas_unlinked)
+  set_target_properties(xblas_cublas_unlinked PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/xblas INSTALL_RPATH $ORIGIN)
+  add_dependencies(xblas_cublas_unlinked xblas_cuda)
 else()
   message(STATUS "xblas: no cublas plug-in, which needs the cuda plug-in, cuBLAS and cuSOLVER")
 endif()

@@ -2,7 +2,8 @@
 xblas_sources(
   ONCE
     api/*.c forward/*.c forward/*.S lapack/panels.c entry/errors.c entry/lapacke_support.c dispatch/*.c
-    backends/*.c backends/cpu/tuning.c backends/cuda/inventory.c device/*.c core/executor.c runtime/*.c
+    backends/*.c backends/cpu/tuning.c backends/cuda/inventory.c device/*.c device/loader/vendor.c
+    core/executor.c runtime/*.c
   PER_PRECISION
     entry/lapacke.c dispatch/typed/*.c device/typed/*.c backends/reference/*.c backends/openblas/*.c
     backends/cpu/level2.c backends/cpu/matcopy.c backends/cpu/packed.c backends/cpu/panels.c backends/cpu/product.c

@@ -1,5 +1,6 @@
 #include "device/loader/plugin.h"
 
+#include "device/loader/vendor.h"
 #include "runtime/library.h"
 
 #include <dlfcn.h>
@@ -7,10 +8,17 @@
 #include <stdio.h>
 #include <unistd.h>
 
+static bool is_installed(const char *name, char path[PATH_MAX]) {
+    snprintf(path, PATH_MAX, "%s/xblas/libxblas_%s.so", own_folder() ? own_folder() : "", name);
+    return own_folder() && access(path, F_OK) == 0;
+}
+
 const device_plugin *load_plugin(backend_id id, char reason[MESSAGE_BYTES]) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/xblas/libxblas_%s.so", own_folder() ? own_folder() : "", backend_names[id]);
-    if (!own_folder() || access(path, F_OK) != 0) {
+    if (id == CUBLAS && !is_installed("cublas", path) && is_installed("cublas_unlinked", path)) {
+        if (!open_vendor_libraries(reason))
+            return NULL;
+    } else if (!is_installed(backend_names[id], path)) {
         snprintf(reason, MESSAGE_BYTES, "its plug-in is not installed (no %.200s)", path);
         return NULL;
     }
