@@ -11,6 +11,12 @@ set(XBLAS_CUDA_CARDS all CACHE STRING
   "The cards to build CUDA kernels for: all; present, or no CUDA plug-ins without one; or present-or-one")
 option(XBLAS_WERROR "Treat compiler warnings in the library, and a plug-in that fails to build, as errors" OFF)
 set(XBLAS_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
+set(XBLAS_WHEEL_FROM "" CACHE PATH "A finished build folder, whose files go in the Python wheel in place of new ones")
+
+if(XBLAS_WHEEL_FROM)
+  install(SCRIPT ${XBLAS_WHEEL_FROM}/cmake_install.cmake COMPONENT wheel)
+  return()
+endif()
 
 include(cmake/compile.cmake)
 include(cmake/library.cmake)
@@ -19,6 +25,7 @@ if(XBLAS_PLUGINS)
 endif()
 include(cmake/command.cmake)
 include(cmake/package.cmake)
+include(cmake/wheel.cmake)
 
 if(XBLAS_TESTS)
   enable_testing()

@@ -80,7 +80,7 @@ set(cublas_label gpu)
 set(clblast_label opencl)
 
 # Their build folders are set apart, since a program may have a folder's name.
-foreach(folder routines blas lapack entry forward api dispatch device runtime cli report examples packaging clients)
+foreach(folder routines blas lapack entry forward api dispatch device runtime cli report examples packaging clients python)
   add_subdirectory(${folder} folders/${folder})
 endforeach()
 if(NOT XBLAS_SANITIZE)
