@@ -16,6 +16,14 @@ target_include_directories(xblas_files INTERFACE ${PROJECT_SOURCE_DIR}/src)
 set(shared_sources src/dispatch/tally.c src/dispatch/timings.c
   src/runtime/gpu.c src/runtime/message.c src/runtime/processor.c src/runtime/ranks.c src/runtime/settings.c)
 
+# What `xblas compare` preloads.
+add_library(xblas_watch MODULE src/forward/watch/watch.c src/forward/routines.c src/forward/stubs.S src/dispatch/tally.c
+  src/runtime/convention.c src/runtime/imports.c src/runtime/library.c src/runtime/message.c src/runtime/settings.c)
+target_compile_definitions(xblas_watch PRIVATE IN_WATCH)
+target_link_libraries(xblas_watch PRIVATE xblas_options ${CMAKE_DL_LIBS})
+set_target_properties(xblas_watch PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/xblas)
+install(TARGETS xblas_watch LIBRARY DESTINATION lib/xblas)
+
 set(command_objects)
 xblas_per_precision(command_objects xblas_command SOURCES src/report/runner.c src/report/dense/solvers.c)
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c src/report/output/*.c)
@@ -23,6 +31,7 @@ add_executable(xblas_cli ${command_sources} ${shared_sources} ${command_objects}
   src/report/contender.c src/report/errors.c src/report/load.c src/report/progress.c src/report/study.c
   src/report/trial.c src/report/dense/algebra.c)
 target_link_libraries(xblas_cli PRIVATE xblas xblas_files xblas_options Threads::Threads ${CMAKE_DL_LIBS})
+add_dependencies(xblas_cli xblas_watch)
 set_target_properties(xblas_cli PROPERTIES
   OUTPUT_NAME xblas RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin INSTALL_RPATH "$ORIGIN/../lib")
 install(TARGETS xblas_cli RUNTIME DESTINATION bin)

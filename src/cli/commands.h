@@ -11,7 +11,8 @@ typedef struct {
     int (*run)(int count, char **arguments); /* from the command's own name on; returns the exit status */
 } command;
 
-extern const command info_command, run_command, solve_command, svd_command, report_command, tune_command;
+extern const command info_command, run_command, compare_command, solve_command, svd_command, report_command,
+    tune_command;
 
 /* Prints "xblas: " and the message on standard error, and returns `status`. */
 __attribute__((format(printf, 2, 3))) int complain(int status, const char *format, ...);

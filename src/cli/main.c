@@ -8,8 +8,8 @@
 #include <strings.h>
 #include <xblas/xblas.h>
 
-static const command *const commands[] = {&info_command, &run_command, &solve_command, &svd_command, &report_command,
-                                          &tune_command, NULL};
+static const command *const commands[] = {&info_command, &run_command,    &compare_command, &solve_command,
+                                          &svd_command,  &report_command, &tune_command,    NULL};
 static const command *running;
 
 const char *const backend_choices[] = {"auto", "reference", "cpu", "openblas", "cuda", "cublas", "clblast", NULL};

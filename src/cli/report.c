@@ -1,6 +1,7 @@
 /* Turns the options into a study, runs it, and writes the files. */
 #include "cli/commands.h"
 #include "cli/files/files.h"
+#include "report/load.h"
 #include "report/output/output.h"
 #include "runtime/replace.h"
 
@@ -242,7 +243,9 @@ static int carry_out(const report_options *wanted, const char *command_text) {
     char *setting = state_setting(&plan);
     printf("%s\n", setting ? setting : "");
     print_summary_table(stdout, &plan);
-    printf("\n%s%s%s", load_warning(&plan), plan.cores_lost > 0 ? "\n" : "", findings ? findings : "");
+    if (plan.cores_lost > 0)
+        printf("\n%s\n", load_warning(plan.cores_lost));
+    printf("\n%s", findings ? findings : "");
     for (const contender *each = plan.contenders; each < plan.contenders + plan.contender_count; each++)
         if (*each->problem)
             printf("%s is absent: %s\n", each->name, each->problem);

@@ -4,12 +4,8 @@
 #include "runtime/address_space.h"
 #include "runtime/clock.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -162,25 +158,10 @@ static void forget_parents_calls(void) {
     process_began = nanoseconds();
 }
 
-/* At load time, so that `xblas run` can tell a program that made no call from one that never loaded us. */
-static void join_shared_tally(const char *path) {
-    int saved_errno = errno, file = open(path, O_RDWR | O_CLOEXEC);
-    struct stat facts;
-    void *memory = file >= 0 && fstat(file, &facts) == 0 && facts.st_size == sizeof(tally)
-                       ? mmap(NULL, sizeof(tally), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-                       : MAP_FAILED;
-    if (memory != MAP_FAILED)
-        (shared = memory)->processes++;
-    if (file >= 0)
-        close(file);
-    errno = saved_errno;
-}
-
 __attribute__((constructor)) static void prepare_profile(void) {
     process_began = nanoseconds();
     has_counters_key = pthread_key_create(&counters_key, drop_counters) == 0;
     pthread_atfork(NULL, NULL, forget_parents_calls);
-    const char *path = secure_getenv(SHARED_TALLY_VARIABLE);
-    if (path)
-        join_shared_tally(path);
+    /* Now, so that `xblas run` can tell a program that made no call from one that never loaded us. */
+    shared = join_tally(secure_getenv(SHARED_TALLY_VARIABLE));
 }

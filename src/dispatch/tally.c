@@ -3,11 +3,14 @@
 #include "runtime/message.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 const char *const reason_texts[REASON_COUNT] = {
@@ -23,6 +26,20 @@ const char *const reason_texts[REASON_COUNT] = {
     [COPIED_TO_HOST] = "resident data was copied to the host for it",
     [FORWARDED] = "forwarded",
 };
+
+tally *join_tally(const char *path) {
+    int saved_errno = errno, file = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
+    struct stat facts;
+    tally *table = file >= 0 && fstat(file, &facts) == 0 && facts.st_size == sizeof *table
+                       ? mmap(NULL, sizeof *table, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                       : MAP_FAILED;
+    if (table != MAP_FAILED)
+        table->processes++;
+    if (file >= 0)
+        close(file);
+    errno = saved_errno;
+    return table == MAP_FAILED ? NULL : table;
+}
 
 int rows_in_use(const tally *table) { return (int)min(table->row_count, TALLY_ROWS); }
 

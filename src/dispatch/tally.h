@@ -28,6 +28,9 @@ typedef struct tally {
     } rows[TALLY_ROWS];
 } tally;
 
+/* Maps the table that the command shares at this path, and counts the process in. NULL if there is none. */
+tally *join_tally(const char *path);
+
 int rows_in_use(const tally *table);
 double seconds_in(const struct tally_row *row, figure which);
 

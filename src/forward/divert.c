@@ -10,6 +10,8 @@
 
 #include "forward/routines.h"
 #include "forward/stubs.h"
+#include "forward/trampoline.h"
+#include "forward/watch/watch.h"
 #include "runtime/convention.h"
 #include "runtime/imports.h"
 #include "runtime/library.h"
@@ -125,6 +127,8 @@ static void inspect(loaded_file file) {
     int saved_errno = errno;
     bool wants_wheels = was_asked_for_wheels || secure_getenv("XBLAS_PROFILE") || secure_getenv(SHARED_TALLY_VARIABLE);
     inspection look = {file, .providers.wants_wheels = wants_wheels};
+    if (is_trampoline(&file))
+        adopt_trampoline(&file);
     rebind_imports(&look.file, choose_target, &look);
     if (look.handle)
         dlclose(look.handle);
@@ -151,6 +155,8 @@ EXPORT void __gmon_start__(void) { /* NOLINT(bugprone-reserved-identifier,cert-d
     loaded_file file;
     if (file_holding(__builtin_return_address(0), &file))
         inspect(file);
+    if (xblas_watch_file)
+        xblas_watch_file(__builtin_return_address(0));
 }
 
 /* A program built for gprof has taken that name. */

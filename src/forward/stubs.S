@@ -37,7 +37,9 @@
 
     .text
 internal forwarding_stubs
+#ifndef IN_WATCH /* which has only diversions */
 #include "forward/names.inc"
+#endif
 
     .text
     .balign STUB_BYTES
@@ -82,6 +84,7 @@ internal diversion_stubs
     .type first_forwarded_call, %function
 internal first_forwarded_call
     .cfi_startproc
+#ifndef IN_WATCH
     mov (%rsp), %r10 /* while profiling, the host's inner calls take a short cut */
     sub inner_callers(%rip), %r10
     cmp inner_callers + 8(%rip), %r10
@@ -92,6 +95,7 @@ internal first_forwarded_call
     jmp *%r10
 1:  lea resolve_forwarded(%rip), %r10
     jmp 2f
+#endif
 internal first_diverted_call
     lea resolve_diverted(%rip), %r10
 2:  push %rbp
@@ -154,6 +158,7 @@ internal timed_return
     .type first_forwarded_call, %function
 internal first_forwarded_call
     .cfi_startproc
+#ifndef IN_WATCH
     adrp x9, inner_callers /* while profiling, the host's inner calls take a short cut */
     add x9, x9, :lo12:inner_callers
     ldp x9, x10, [x9]
@@ -166,6 +171,7 @@ internal first_forwarded_call
 1:  adrp x9, resolve_forwarded
     add x9, x9, :lo12:resolve_forwarded
     b 2f
+#endif
 internal first_diverted_call
     adrp x9, resolve_diverted
     add x9, x9, :lo12:resolve_diverted

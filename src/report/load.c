@@ -66,3 +66,12 @@ double cores_lost_since(load_reading before) {
            lost = (now.busy - before.busy - (now.own - before.own)) / seconds - (cores - usable_cores());
     return lost - unsure / seconds > fmax(harmless_cores, harmless_share * usable_cores()) ? lost : 0;
 }
+
+const char *load_warning(double cores_lost) {
+    static char text[160];
+    snprintf(text, sizeof text,
+             "The machine was busy: other work took %.1f of its %d usable cores on average. Repeat this on a quiet one "
+             "before you trust the times.",
+             cores_lost, usable_cores());
+    return text;
+}

@@ -1,4 +1,4 @@
-/* How much of the machine other programs use while a study runs. */
+/* How much of the machine other programs use while something is timed. */
 #pragma once
 
 typedef struct {
@@ -9,3 +9,6 @@ load_reading read_load(void);
 
 /* The cores' worth that others have taken from us since, on average. 0 if too little to disturb a timing. */
 double cores_lost_since(load_reading before);
+
+/* One sentence. */
+const char *load_warning(double cores_lost);

@@ -160,8 +160,10 @@ static void *symbol_of_wheel(void *handle, const char *name) {
 
 bool is_leaked_by_a_wheel(const char *name) { return probe_loaded(symbol_of_wheel, name, true); }
 
+bool leads_to_trampoline(void *handle) { return dlsym(handle, "lbt_forward") != NULL; }
+
 static void *symbol_of_programs(void *handle, const char *name) {
-    void *address = has_renamed_routines(handle) ? NULL : foreign_symbol(handle, name);
+    void *address = has_renamed_routines(handle) || leads_to_trampoline(handle) ? NULL : foreign_symbol(handle, name);
     if (!address || is_host_address(address))
         return address;
     if (takes_wide_integers(handle))

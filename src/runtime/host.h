@@ -10,6 +10,9 @@ void *host_symbol(const char *name);
  * wheel has its own, and their integers differ in width, so none can be anybody else's host. */
 bool is_leaked_by_a_wheel(const char *name);
 
+/* Whether the library is libblastrampoline or depends on it. Its names only jump on: to nothing, or back to us. */
+bool leads_to_trampoline(void *handle);
+
 /* After a name was not found: what may have kept an installed library from loading, or NULL. */
 const char *obstacle_to_hosts(void);
 

@@ -57,7 +57,7 @@ for pattern in 'kernels: [a-z]+' 'LAPACK 3\.' 'cuda +not ready: .+' 'remedy: .+'
 done
 LD_LIBRARY_PATH=$driver expect 0 '1: Card 11, compute capability 8\.6, 44 multiprocessors, 11264 MiB, .*CUDA 12\.4' \
     "$probe" describe gpus
-for command in info run solve svd report tune; do
+for command in info run compare solve svd report tune; do
     expect 0 "^usage: xblas $command" "$xblas" $command --help
     expect 2 'no option --nonsense' "$xblas" $command --nonsense
 done

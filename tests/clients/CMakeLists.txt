@@ -1,9 +1,11 @@
-# Other people's programs. scripts/install-clients makes the Python installations other than the system's.
+# Other people's programs. scripts/install-clients installs Julia, and the Pythons other than the system's.
 if(XBLAS_SANITIZE)
   return()
 endif()
 
 xblas_test(languages clients ${tests}/clients/languages.sh $<TARGET_FILE:xblas_cli>)
+xblas_test(julia clients ${tests}/clients/julia.sh $<TARGET_FILE:xblas_cli> $<TARGET_FILE:xblas>
+  ${PROJECT_BINARY_DIR}/python/julia/bin/julia)
 xblas_test(mpi clients ${tests}/clients/mpi.sh $<TARGET_FILE:xblas_cli> ${lib_dir}/scalapack/openmpi-tests)
 set_tests_properties(mpi PROPERTIES RUN_SERIAL ON)
 foreach(origin system wheels conda)

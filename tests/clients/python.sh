@@ -9,6 +9,8 @@ command -v "$python" >/dev/null || { echo "skipped: there is no $python" && exit
 reaches 'dgemm dgesv dsyevd dgesdd' "$small_error" "$python" "$examples/linear_algebra.py" 200
 expect 0 '^200 from reference$' "$xblas" run "$python" "$examples/settings.py"
 expect 0 '^NumPy agrees: True$' "$xblas" run "$python" "$examples/resident.py"
+expect 0 '^dgesdd +[0-9]+ +[0-9.]+ [mu]?s +[0-9.]+ [mu]?s +[0-9.]+( +(gained|lost) .*s)?$' \
+    "$xblas" compare "$python" "$examples/linear_algebra.py" 200
 
 behaviour=("$python" "$here/behaviour.py")
 reaches 'dgetrf dgecon dgetri dsyevr zheevr zdotc dgeev dgees dtrsyl' '^ok$' "${behaviour[@]}" scipy

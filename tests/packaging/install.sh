@@ -41,6 +41,7 @@ for name in blas cblas lapack lapacke; do
     expect 0 '^ddot +cpu' env XBLAS_PROFILE=1 LD_LIBRARY_PATH="$lib/xblas/compat" ./opener lib$name.so.3
     check "lib$name.so.3 gave: $(cat output)" grep -q '^dot 12$' output
 done
+expect 0 '^dgesv +[0-9]+ ' prefix/bin/xblas compare ./unchanged 200
 
 # An installed plug-in is found, and gets as far as looking for the device. Without one, the call still completes.
 for plugin in cuda cublas clblast; do

@@ -240,12 +240,3 @@ char *state_setting(const study *plan) {
     fclose(to);
     return text;
 }
-
-const char *load_warning(const study *plan) {
-    static char text[TEXT_BYTES];
-    snprintf(text, sizeof text,
-             "The machine was busy: other work took %.1f of its %d usable cores on average. Repeat this on a quiet one "
-             "before you trust the times.",
-             plan->cores_lost, usable_cores());
-    return plan->cores_lost > 0 ? text : "";
-}

@@ -25,9 +25,6 @@ char *state_findings(const study *plan);
 /* Likewise for the processor, and the version of each library that took part. */
 char *state_setting(const study *plan);
 
-/* A sentence if the machine was busy, and otherwise "". */
-const char *load_warning(const study *plan);
-
 /* Whether it is a back end on a GPU or another OpenCL device. */
 bool is_device(const contender *who);
 

@@ -1,4 +1,5 @@
 /* The report as one page that needs nothing else. */
+#include "report/load.h"
 #include "report/output/output.h"
 #include "report/output/plot.h"
 
@@ -55,7 +56,7 @@ static void write_findings(FILE *to, const study *plan, const run_facts *facts) 
     if (facts->is_partial)
         fputs("<p class='fault'>This run was interrupted, so the results are partial.</p>\n", to);
     if (plan->cores_lost > 0)
-        fprintf(to, "<p class='fault'>%s</p>\n", load_warning(plan));
+        fprintf(to, "<p class='fault'>%s</p>\n", load_warning(plan->cores_lost));
     fputs("<h2>Findings</h2>\n<ul>\n", to), put_lines(to, state_findings(plan), "<li>", "</li>\n"),
         fputs("</ul>\n", to);
 }
