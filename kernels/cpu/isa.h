@@ -54,10 +54,12 @@ typedef int32_t words __attribute__((vector_size(VECTOR_BYTES)));
 #define SHUFFLE(a, b, f) __builtin_shufflevector(a, b, EACH_LANE(f))
 #define UNROLL _Pragma("unroll")
 #define UNROLL_TWICE _Pragma("unroll 2")
+#define KEEP_LOOP _Pragma("unroll 1")
 #else
 #define SHUFFLE(a, b, f) __builtin_shuffle(a, b, (lane_mask){EACH_LANE(f)})
 #define UNROLL _Pragma("GCC unroll 16")
 #define UNROLL_TWICE _Pragma("GCC unroll 2")
+#define KEEP_LOOP _Pragma("GCC unroll 1")
 #endif
 
 INLINE lane_mask lanes_below(index_t count) { return (lane_mask){EACH_LANE(LANE_NUMBER)} < (lane_bits)count; }

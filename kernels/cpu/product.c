@@ -6,7 +6,8 @@
 typedef void tile_run(const block_product *block, const scalar *a, const scalar *b, scalar *c, index_t rows,
                       index_t count);
 
-typedef enum { ZERO_BETA, REAL_BETA, COMPLEX_BETA } beta_form;
+/* The last is for beta = 1 and alpha = -1. It gives the same bits, and leaves the multipliers free. */
+typedef enum { ZERO_BETA, REAL_BETA, COMPLEX_BETA, SUBTRACTED } beta_form;
 
 /* A column is loaded whole before any of it is stored, because its vectors may overlap. */
 INLINE void write_tile(tile_shape shape, const block_product *block, vec result[TILE_COLUMNS][TILE_VECTORS], scalar *c,
@@ -17,7 +18,9 @@ INLINE void write_tile(tile_shape shape, const block_product *block, vec result[
     for (int j = 0; j < shape.columns; j++, c += ldc) {
         UNROLL
         for (int v = 0; v < vectors_in(shape); v++) {
-            if (form == REAL_BETA)
+            if (form == SUBTRACTED)
+                result[j][v] = load_rows(shape, c, v) - result[j][v];
+            else if (form == REAL_BETA)
                 result[j][v] = multiply_add(beta.straight, load_rows(shape, c, v), result[j][v]);
             else if (form == COMPLEX_BETA)
                 result[j][v] = add_product(beta, load_rows(shape, c, v), result[j][v]);
@@ -62,9 +65,62 @@ INLINE void prefetch_next_slab(const block_product *block, const scalar *a) {
     }
 }
 
+INLINE void finish_tile(tile_shape shape, const block_product *block, vec result[TILE_COLUMNS][TILE_VECTORS],
+                        scalar *c) {
+    if (shape.vectors == TILE_VECTORS && block->alpha == -1 && block->beta == 1) {
+        write_tile(shape, block, result, c, SUBTRACTED);
+        return;
+    }
+    if (block->alpha != 1)
+        scale_tile(shape, block->alpha, result);
+    if (im(block->beta) != 0)
+        write_tile(shape, block, result, c, COMPLEX_BETA);
+    else if (re(block->beta) != 0)
+        write_tile(shape, block, result, c, REAL_BETA);
+    else
+        write_tile(shape, block, result, c, ZERO_BETA);
+}
+
+enum { LEAST_SPREAD_DEPTH = 64, COLUMNS_AHEAD = 12 };
+
+/* Whole tiles of a packed A, where a tile's operands overflow the level-1 cache. All of a tile's prefetches at once
+ * would hold up its own loads, so those for each column of C and of the next B come before a share of the terms. */
+static NOINLINE void run_deep_tiles(const block_product *block, const scalar *a, const scalar *b, scalar *c,
+                                    index_t count) {
+    const tile_shape shape = {TILE_VECTORS, TILE_COLUMNS, TILE_ROWS};
+    const index_t line = CACHE_LINE / SCALAR_BYTES, k = block->k, ldb = block->ldb;
+    index_t share = k / TILE_COLUMNS & ~(index_t)1, slice = round_up(k / count + 1, line);
+    for (index_t t = 0; t < count; t++, a += block->a_panel_step, c += TILE_ROWS) {
+        tile_sums sums;
+        clear_sums(shape, sums);
+        range ahead = piece_of(k, slice, t);
+        KEEP_LOOP
+        for (index_t j = 0, l = 0; j < TILE_COLUMNS; j++, l += share) {
+            UNROLL
+            for (index_t i = 0; i < TILE_ROWS; i += line)
+                __builtin_prefetch(c + j * block->ldc + i, 0, 2);
+            __builtin_prefetch(c + j * block->ldc + TILE_ROWS - 1, 0, 2);
+            for (index_t next = ahead.first; next < ahead.end; next += line)
+                __builtin_prefetch(b + (TILE_COLUMNS + j) * ldb + next, 0, 2);
+            add_terms(
+                shape,
+                (tile_inputs){a + l * TILE_ROWS, b + l, j + 1 < TILE_COLUMNS ? share : k - l, TILE_ROWS, 1, ldb, false},
+                COLUMNS_AHEAD * (index_t)TILE_ROWS, sums);
+        }
+        vec result[TILE_COLUMNS][TILE_VECTORS];
+        combine_sums(shape, sums, block->conjugate_b, result);
+        finish_tile(shape, block, result, c);
+    }
+}
+
 INLINE void run_tiles(tile_shape shape, const block_product *block, const scalar *a, const scalar *b, scalar *c,
                       index_t count) {
     bool prefetches = shape.vectors == TILE_VECTORS && block->prefetches;
+    if (VECTOR_BYTES == CACHE_LINE && shape.columns == TILE_COLUMNS && prefetches && shape.rows == TILE_ROWS &&
+        block->a_step == TILE_ROWS && block->b_step == 1 && block->k >= LEAST_SPREAD_DEPTH) {
+        run_deep_tiles(block, a, b, c, count);
+        return;
+    }
     index_t slice = prefetches && block->b_step == 1 ? round_up(block->k / count + 1, CACHE_LINE / SCALAR_BYTES) : 0;
     for (index_t t = 0; t < count; t++, a += block->a_panel_step, c += TILE_ROWS) {
         if (prefetches)
@@ -74,14 +130,7 @@ INLINE void run_tiles(tile_shape shape, const block_product *block, const scalar
         vec result[TILE_COLUMNS][TILE_VECTORS];
         multiply_tile(
             shape, (tile_inputs){a, b, block->k, block->a_step, block->b_step, block->ldb, block->conjugate_b}, result);
-        if (block->alpha != 1)
-            scale_tile(shape, block->alpha, result);
-        if (im(block->beta) != 0)
-            write_tile(shape, block, result, c, COMPLEX_BETA);
-        else if (re(block->beta) != 0)
-            write_tile(shape, block, result, c, REAL_BETA);
-        else
-            write_tile(shape, block, result, c, ZERO_BETA);
+        finish_tile(shape, block, result, c);
     }
 }
 

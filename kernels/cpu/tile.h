@@ -33,25 +33,35 @@ typedef struct {
     bool conjugate_b;
 } tile_inputs;
 
-/* A complex column of B is treated as two real ones, and their two results are combined after the loop. */
-INLINE void multiply_tile(tile_shape shape, tile_inputs in, vec result[TILE_COLUMNS][TILE_VECTORS]) {
-    vec sums[TILE_WIDTH][TILE_VECTORS];
-    const real *b_columns[TILE_COLUMNS];
+/* A complex column of B is treated as two real ones, and their two results are combined at the end. */
+typedef vec tile_sums[TILE_WIDTH][TILE_VECTORS];
+
+INLINE void clear_sums(tile_shape shape, tile_sums sums) {
     UNROLL
     for (int j = 0; j < shape.columns * PARTS; j++) {
-        b_columns[j / PARTS] = (const real *)(in.b + j / PARTS * in.ldb);
         UNROLL
         for (int v = 0; v < vectors_in(shape); v++)
             sums[j][v] = splat(0);
     }
+}
+
+/* `ahead` is a constant: 0, or how far ahead of its loads A is fetched into the level-1 cache. */
+INLINE void add_terms(tile_shape shape, tile_inputs in, index_t ahead, tile_sums sums) {
+    const real *b_columns[TILE_COLUMNS];
+    UNROLL
+    for (int j = 0; j < shape.columns; j++)
+        b_columns[j] = (const real *)(in.b + j * in.ldb);
     const scalar *a = in.a;
     index_t row = 0;
     UNROLL_TWICE
     for (index_t left = in.k; left > 0; left--, a += in.a_step, row += in.b_step * PARTS) {
         vec a_column[TILE_VECTORS];
         UNROLL
-        for (int v = 0; v < vectors_in(shape); v++)
+        for (int v = 0; v < vectors_in(shape); v++) {
             a_column[v] = load_rows(shape, a, v);
+            if (ahead > 0)
+                __builtin_prefetch(a + ahead + v * (index_t)SPAN);
+        }
         UNROLL
         for (int j = 0; j < shape.columns * PARTS; j++) {
             vec b = splat(b_columns[j / PARTS][row + j % PARTS]);
@@ -60,15 +70,24 @@ INLINE void multiply_tile(tile_shape shape, tile_inputs in, vec result[TILE_COLU
                 sums[j][v] = multiply_add(a_column[v], b, sums[j][v]);
         }
     }
+}
 
+INLINE void combine_sums(tile_shape shape, tile_sums sums, bool conjugate_b, vec result[TILE_COLUMNS][TILE_VECTORS]) {
     UNROLL
     for (index_t j = 0; j < shape.columns; j++) {
         UNROLL
         for (int v = 0; v < vectors_in(shape); v++) {
             result[j][v] = sums[j * PARTS][v];
             if (IS_COMPLEX)
-                result[j][v] = multiply_add(negate_odd(splat(in.conjugate_b ? 1 : -1)),
+                result[j][v] = multiply_add(negate_odd(splat(conjugate_b ? 1 : -1)),
                                             swap_parts(sums[j * PARTS + PARTS - 1][v]), result[j][v]);
         }
     }
+}
+
+INLINE void multiply_tile(tile_shape shape, tile_inputs in, vec result[TILE_COLUMNS][TILE_VECTORS]) {
+    tile_sums sums;
+    clear_sums(shape, sums);
+    add_terms(shape, in, 0, sums);
+    combine_sums(shape, sums, in.conjugate_b, result);
 }

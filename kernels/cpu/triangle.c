@@ -82,6 +82,10 @@ static NOINLINE void apply_to_whole_strip(const strip *s, triangular_op op) {
     strip own = *s;
     apply_to_strip(TILE_VECTORS, &own, op);
 }
+static NOINLINE void apply_to_double_strip(const strip *s, triangular_op op) {
+    strip own = *s;
+    apply_to_strip(2, &own, op);
+}
 static NOINLINE void apply_to_narrow_strip(const strip *s, triangular_op op) {
     strip own = *s;
     apply_to_strip(1, &own, op);
@@ -106,10 +110,12 @@ void apply_triangle(const triangular_call *call, triangular_op op) {
             apply_to_whole_strip(&in_place, op);
             continue;
         }
-        if (rows < TILE_ROWS) /* idle lanes hold NaN, which raises no exception */
+        if (rows % SPAN != 0) /* idle lanes hold NaN, which raises no exception */
             memset(buffer, 0xff, (size_t)order * TILE_ROWS * sizeof *buffer);
         copy_block(rows, order, &source, buffer, TILE_ROWS);
-        (rows > SPAN ? apply_to_whole_strip : apply_to_narrow_strip)(&s, op);
+        (rows <= SPAN                                    ? apply_to_narrow_strip
+         : TILE_VECTORS > 2 && rows <= 2 * (index_t)SPAN ? apply_to_double_strip
+                                                         : apply_to_whole_strip)(&s, op);
         solved.trans = x.trans;
         copy_block(is_left ? order : rows, is_left ? rows : order, &solved, source.data, x.ld);
     }

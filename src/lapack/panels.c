@@ -27,9 +27,12 @@ void factor_band_by_panels(const executor *on, const panel_schedule *schedule, i
     open_graph_on(on, &graph, schedule->threads, GRID_ROWS, max(PANEL_BUFFERS, divide_up(n, width)), schedule->context);
     for (index_t step = 0; length(panel) > 0; step++) {
         range next = {panel.end, min(schedule->rank, panel.end + schedule->panel_width)};
+        for (range columns = panel; columns.end < next.end;) {
+            columns = (range){columns.end, min(next.end, columns.end + width)};
+            submit(&graph, (task){schedule->update, step, panel, columns, .is_urgent = true},
+                   (footprint){{buffer_of(step)}, {blocks_of(columns, width)}});
+        }
         if (length(next) > 0) {
-            submit(&graph, (task){schedule->update, step, panel, next, .is_urgent = true},
-                   (footprint){{buffer_of(step)}, {blocks_of(next, width)}});
             submit(&graph, (task){schedule->factor, step + 1, next, next, .is_urgent = true},
                    (footprint){.writes = {blocks_of(next, width), buffer_of(step + 1)}});
         }

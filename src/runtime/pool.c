@@ -17,10 +17,12 @@
 #include <unistd.h>
 
 enum {
-    SPIN_NANOSECONDS = 300000,   /* bridges the serial steps between a program's calls */
+    SPIN_NANOSECONDS = 300000, /* bridges the serial steps between a program's calls */
+    LONGEST_SPIN_NANOSECONDS = 3000000,
     WAKE_NANOSECONDS = 40000,    /* shorter work is over before a sleeper arrives */
     STALL_NANOSECONDS = 1000000, /* a wait this long means that somebody lost a core */
     BACKOFF_FACTOR = 20,         /* so stalls cost a twentieth of the time at most */
+    LEAST_TEAM_NANOSECONDS = 4000,
     PAUSES_PER_YIELD = 256,
     MAX_TICKETS = 0xffff,
     WIDTH_BITS = 9,
@@ -56,6 +58,7 @@ static struct {
 } pool;
 
 static THREAD_LOCAL bool inside_loop;
+static THREAD_LOCAL int team;
 
 static void futex(_Atomic uint32_t *word, int operation, uint32_t value) {
     int saved_errno = errno;
@@ -64,7 +67,7 @@ static void futex(_Atomic uint32_t *word, int operation, uint32_t value) {
 }
 
 /* Yields now and then, so that on a busy machine the core is lost here and not in the middle of a chunk. */
-static bool changes_soon(_Atomic uint32_t *word, uint32_t value) {
+static bool changes_within(int64_t patience, _Atomic uint32_t *word, uint32_t value) {
     for (int64_t deadline = 0;;) {
         for (int i = 0; i < PAUSES_PER_YIELD; i++) {
             if (atomic_load_explicit(word, memory_order_acquire) != value)
@@ -72,7 +75,7 @@ static bool changes_soon(_Atomic uint32_t *word, uint32_t value) {
             spin_pause();
         }
         if (deadline == 0)
-            deadline = nanoseconds() + SPIN_NANOSECONDS;
+            deadline = nanoseconds() + patience;
         else if (nanoseconds() > deadline)
             return false;
         sched_yield();
@@ -116,8 +119,19 @@ static void drain(int worker, uint32_t announcement) {
     }
 }
 
+/* While others are still at work on this loop, the same call's next one may follow it at once. */
+static bool is_announced_soon(uint32_t seen) {
+    for (int64_t spun = 0; spun < LONGEST_SPIN_NANOSECONDS; spun += SPIN_NANOSECONDS) {
+        if (changes_within(SPIN_NANOSECONDS, &pool.announcement, seen))
+            return true;
+        if (pool.unfinished == 0)
+            break;
+    }
+    return false;
+}
+
 static uint32_t next_announcement(uint32_t seen) {
-    if (!changes_soon(&pool.announcement, seen)) {
+    if (!is_announced_soon(seen)) {
         pool.awake--;
         pool.sleepers++;
         while (pool.announcement == seen)
@@ -181,9 +195,9 @@ static bool backs_off_from(index_t serial_nanoseconds) {
     return pool.last_stall != 0;
 }
 
-static void wait_for_workers(void) {
+static void wait_for_workers(int64_t worked) {
     for (uint32_t left; (left = pool.unfinished) != 0;) {
-        if (changes_soon(&pool.unfinished, left))
+        if (changes_within(clamp(worked, SPIN_NANOSECONDS, LONGEST_SPIN_NANOSECONDS), &pool.unfinished, left))
             continue;
         pool.caller_sleeps = true;
         futex(&pool.unfinished, FUTEX_WAIT_PRIVATE, left);
@@ -220,7 +234,7 @@ static void share_out(int width, index_t count, pool_task *task, void *context) 
     inside_loop = false;
     if (pool.unfinished != 0) {
         int64_t drained = nanoseconds();
-        wait_for_workers();
+        wait_for_workers(drained - began);
         note_wait(drained - began, nanoseconds() - drained);
     }
 }
@@ -246,6 +260,12 @@ bool work_alone(bool wanted) {
     return before;
 }
 
+int keep_team(int width) {
+    int before = team;
+    team = width;
+    return before;
+}
+
 bool is_in_parallel_loop(void) { return inside_loop; }
 
 int pool_width(void) { return inside_loop ? 1 : (int)min(settings()->threads, outside_thread_limit()); }
@@ -265,6 +285,8 @@ int width_for_long_work(index_t serial_nanoseconds) {
         (serial_nanoseconds < WAKE_NANOSECONDS && pool.awake == 0 &&
          !follows_another_short_request(serial_nanoseconds)))
         return 1;
+    if (team > 0 && serial_nanoseconds >= LEAST_TEAM_NANOSECONDS)
+        return (int)min(team, width);
     /* Each further thread adds to the cost of starting and joining, so the best width grows as a square root. */
     int worthwhile = 2;
     while (worthwhile < width && (index_t)worthwhile * (worthwhile + 1) * SHARE_NANOSECONDS <= 2 * serial_nanoseconds)

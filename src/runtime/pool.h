@@ -13,6 +13,10 @@ void parallel_for(int width, index_t count, pool_task *task, void *context);
 /* While this is on, the calling thread's loops run on it alone. Returns the earlier setting, to be restored. */
 bool work_alone(bool wanted);
 
+/* While this is not 0, all but the shortest of the calling thread's loops get this width, so that each thread meets the
+ * same rows from step to step and finds them in its cache. Returns the earlier setting, to be restored. */
+int keep_team(int width);
+
 bool is_in_parallel_loop(void);
 
 /* How many threads a loop could have now. */

@@ -77,6 +77,8 @@ static index_t cgroup_cores(void) {
     return cores;
 }
 
+int cores_of_machine(void) { return (int)sysconf(_SC_NPROCESSORS_CONF); }
+
 int usable_cores(void) {
     cpu_set_t allowed;
     index_t cores =

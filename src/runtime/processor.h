@@ -11,6 +11,9 @@ isa widest_isa(isa cap);
 /* Bytes in one core's data cache of level 1 or 2. */
 index_t cache_bytes(int level);
 
+/* All that are installed, with each hardware thread counted as one. */
+int cores_of_machine(void);
+
 /* The cores that affinity and the cgroup quota allow. */
 int usable_cores(void);
 

@@ -24,9 +24,10 @@ INLINE const kernel_set *kernels(void) {
     return sets[atomic_load_explicit(&tuning.isa, memory_order_relaxed)];
 }
 
-/* The most terms of a product at a time, so that a tile's columns of B stay in the level-1 cache. */
+/* The most terms of a product at a time. A tile's columns of B stay in the level-1 cache, unless the level-2 is so
+ * large that fewer passes over C gain more. */
 INLINE index_t panel_depth(const kernel_set *set) {
-    return tuning.level1_bytes / SCALAR_BYTES * 3 / 8 / set->tile_columns;
+    return max(tuning.level1_bytes / SCALAR_BYTES * 3 / 8 / set->tile_columns, tuning.level2_bytes / (3 * KIB * PARTS));
 }
 
 /* Rough times on one core, to decide how many threads pay. */
@@ -55,6 +56,13 @@ slot cpu_getf2 PER_PRECISION(cpu_getf2), cpu_potf2 PER_PRECISION(cpu_potf2), cpu
 
 /* These take only what one kernel can do, so that a tiny call skips the algorithm. */
 slot cpu_getrf PER_PRECISION(cpu_getrf), cpu_gesv PER_PRECISION(cpu_gesv), cpu_potrf PER_PRECISION(cpu_potrf);
+
+/* Up to so many columns, a product reads A where it lies, and sums in another order. */
+INLINE index_t streamed_columns(const kernel_set *set) { return 3 * (index_t)set->tile_columns; }
+
+/* Some rows or columns of a wider product than that, whose k is no longer than its longer side. They get the bits that
+ * they would as part of the whole. */
+void multiply_part(const product_call *call) PER_PRECISION(multiply_part);
 
 /* Copies a block of any matrix, mirrored or not, to plain column-major storage. */
 void expand_block(const kernel_set *set, matrix from, range rows, range columns, scalar *to, index_t ld)

@@ -9,25 +9,28 @@
 enum {
     TINY_WORK = 500 * KIB / (sizeof(scalar) * PARTS), /* multiply-adds too few for threads or packing */
     PANEL_COLUMNS = 4096,                             /* of B, shared in the level-3 cache */
-    TASK_COLUMNS = 288,                               /* small enough that an idle thread can take some */
+    TASK_NANOSECONDS = 100000, /* cores are seldom equally fast, and the others wait half a task for the last */
+    LEAST_TASK_COLUMNS = 36,
     MAX_TASK_ROWS = 2048,
     COPY_COLUMNS = 32,
     LEAST_SHARED_NANOSECONDS = 5000, /* more than for a vector, since every thread must fetch A or B whole */
     STREAMED_DEPTH = 16,             /* columns of an unpacked A that the hardware can prefetch at once */
     MAX_K_PIECES = 64,
     K_PIECE = 1024,
-    FEWEST_K_PIECES = 9,       /* unless k is too short for them: fewer would leave many cores idle */
-    LONG_K_RATIO = 8,          /* of k to the longer side of C, from which k is cut */
-    PARTIALS_BYTES = 8 * MIB,  /* for the pieces' products together */
+    FEWEST_K_PIECES = 9,      /* unless k is too short for them: fewer would leave many cores idle */
+    LONG_K_RATIO = 8,         /* of k to the longer side of C, from which k is cut */
+    PARTIALS_BYTES = 8 * MIB, /* for the pieces' products together */
+    LONG_RUN_BYTES = 4 * KIB, /* of a column of a streamed A */
+    SPLIT_TASKS = 32,
+    DEPTH_PER_COLUMN = 16,     /* of C, in a piece of k, so that its partial product is small beside its part of A */
     COLLIDING_BYTES = 2 * KIB, /* columns a multiple of this apart compete for a few sets of the level-1 cache */
 };
 
 /* In tiles of C: how often an operand must be used for a copy of it to pay. */
 enum {
-    STREAMED_ACROSS = 3, /* up to this, A is read where it lies */
-    NEAR_ACROSS = 12,    /* and up to this, if it fits the level-1 cache */
-    STREAMED_DOWN = 4,   /* a taller unpacked A is taken in short runs of columns */
-    FAR_B_DOWN = 2,      /* a transposed B whose rows are far apart is copied beyond this */
+    NEAR_ACROSS = 12,  /* up to this, an A that fits the level-1 cache is read where it lies */
+    STREAMED_DOWN = 4, /* a taller unpacked A is taken in short runs of columns */
+    FAR_B_DOWN = 2,    /* a transposed B whose rows are far apart is copied beyond this */
     COLLIDING_B_DOWN = 64,
     PACKING_ACROSS = 4, /* packing A takes as long as multiplying it for so many */
     LEAST_TRIANGLE_DOWN = 4,
@@ -42,6 +45,7 @@ typedef struct {
     product_call call;
     const kernel_set *set;
     bool packs_a, streams_a, copies_b, prefetches;
+    bool shares_blocks; /* several tasks in a row take the same block of A */
     int width;
     index_t depth, task_rows, task_columns;
     range columns, depths; /* of the present step */
@@ -81,16 +85,34 @@ static void pack_a(const kernel_set *set, matrix a, range rows, range depths, sc
     }
 }
 
+/* The columns of the present step that these rows of C have, counted from the step's first. */
+static range columns_beside(const product_plan *plan, range rows) {
+    part stored = plan->call.c.stored;
+    range own =
+        intersect(plan->columns, (range){stored == UPPER ? rows.first : 0, stored == LOWER ? rows.end : plan->call.n});
+    return (range){own.first - plan->columns.first, max(own.first, own.end) - plan->columns.first};
+}
+
+static index_t tasks_in_row(const product_plan *plan, index_t row) {
+    return divide_up(length(columns_beside(plan, piece_of(plan->call.m, plan->task_rows, row))), plan->task_columns);
+}
+
+static index_t task_count(const product_plan *plan) {
+    index_t count = 0;
+    for (index_t row = 0; row * plan->task_rows < plan->call.m; row++)
+        count += tasks_in_row(plan, row);
+    return count;
+}
+
 static void multiply_task(void *context, index_t task, int worker) {
     const product_plan *plan = context;
     const product_call *call = &plan->call;
-    range rows = piece_of(call->m, plan->task_rows, task / plan->column_tasks);
-    range within = piece_of(length(plan->columns), plan->task_columns, task % plan->column_tasks);
-    range columns = {plan->columns.first + within.first, plan->columns.first + within.end};
-    columns = intersect(
-        columns, (range){call->c.stored == UPPER ? rows.first : 0, call->c.stored == LOWER ? rows.end : call->n});
-    if (length(columns) <= 0)
-        return;
+    index_t row = call->c.stored == WHOLE ? task / plan->column_tasks : 0;
+    for (task -= row * plan->column_tasks; call->c.stored != WHOLE && task >= tasks_in_row(plan, row); row++)
+        task -= tasks_in_row(plan, row);
+    range rows = piece_of(call->m, plan->task_rows, row), all = columns_beside(plan, rows);
+    range within = piece_of(length(all), plan->task_columns, task);
+    range columns = {plan->columns.first + all.first + within.first, plan->columns.first + all.first + within.end};
 
     block_product block = unpacked_block(call, plan->set);
     block.m = length(rows), block.n = length(columns);
@@ -147,15 +169,35 @@ static void choose_grid(product_plan *plan, index_t most_rows) {
     }
 }
 
+/* A thread that is done early takes tasks from the others, so long blocks are cut short. */
+static void cut_into_tasks(product_plan *plan) {
+    index_t nanoseconds = max(1, arithmetic_nanoseconds(plan->task_rows * plan->depth * LEAST_TASK_COLUMNS));
+    index_t columns = LEAST_TASK_COLUMNS * max(nanoseconds, TASK_NANOSECONDS) / nanoseconds;
+    plan->shares_blocks = plan->task_columns > 2 * columns;
+    if (plan->shares_blocks)
+        plan->task_columns = even_size(plan->task_columns, columns, plan->set->tile_columns);
+}
+
+/* A triangle's rows differ in length, so no grid gives the threads equal blocks. */
+static void cut_triangle(product_plan *plan, index_t most_rows) {
+    index_t n = plan->call.n, tile_rows = plan->set->tile_rows;
+    index_t rows =
+        min(most_rows, max(LEAST_TRIANGLE_DOWN * tile_rows, (index_t)((double)n / sqrt(4 * (double)plan->width))));
+    plan->task_rows = round_up(even_size(n, rows, tile_rows), tile_rows), plan->task_columns = min(n, PANEL_COLUMNS);
+    cut_into_tasks(plan);
+    if (!plan->shares_blocks || n < 2 * plan->width * (index_t)plan->set->tile_columns)
+        plan->task_columns = min(plan->task_columns, plan->task_rows);
+}
+
 /* Only `depth` bears on the result, so only it must not depend on the width. */
-static product_plan plan_product(const product_call *call) {
+static product_plan plan_product(const product_call *call, bool may_stream) {
     product_plan plan = {.call = *call, .set = kernels()};
     index_t m = call->m, n = call->n, k = call->k, tile_rows = plan.set->tile_rows,
             tile_columns = plan.set->tile_columns;
     index_t level1 = tuning.level1_bytes / SCALAR_BYTES, level2 = tuning.level2_bytes / SCALAR_BYTES;
     bool a_is_plain = call->a.trans == AS_STORED && call->a.kind == GENERAL;
     bool a_is_near = m * k <= level1 && !collides(call->a.ld);
-    bool a_is_streamed = a_is_plain && !a_is_near && n <= STREAMED_ACROSS * tile_columns;
+    bool a_is_streamed = may_stream && a_is_plain && !a_is_near && n <= streamed_columns(plan.set);
     plan.packs_a = !a_is_plain || !(a_is_streamed || (a_is_near && n <= NEAR_ACROSS * tile_columns));
     plan.depth =
         even_size(k, a_is_streamed && m > STREAMED_DOWN * tile_rows ? STREAMED_DEPTH : panel_depth(plan.set), 2);
@@ -168,21 +210,19 @@ static product_plan plan_product(const product_call *call) {
         arithmetic_nanoseconds(m * n * k / (call->c.stored == WHOLE ? 1 : 2)) + streaming_nanoseconds(m * k + k * n);
     plan.width = serial < LEAST_SHARED_NANOSECONDS ? 1 : width_for(serial);
     index_t most_rows = level2 / 2 / (plan.depth + (a_is_streamed ? n + plan.depth : 0));
-    if (call->c.stored != WHOLE && plan.width > 1) /* a triangle's rows differ in length, so need finer sharing */
-        most_rows = min(most_rows, max(LEAST_TRIANGLE_DOWN * tile_rows, m / plan.width / 2));
-    choose_grid(&plan, max(tile_rows, min(most_rows, MAX_TASK_ROWS) / tile_rows * tile_rows));
+    most_rows = max(tile_rows, min(most_rows, MAX_TASK_ROWS) / tile_rows * tile_rows);
+    if (call->c.stored != WHOLE && plan.width > 1)
+        return cut_triangle(&plan, most_rows), plan;
+    choose_grid(&plan, most_rows);
     if (plan.width > 1)
-        plan.task_columns =
-            even_size(plan.task_columns, call->c.stored == WHOLE ? TASK_COLUMNS : max(plan.task_rows, TASK_COLUMNS / 8),
-                      tile_columns);
+        cut_into_tasks(&plan);
     return plan;
 }
 
 static void run_plan(product_plan *plan) {
     const product_call *call = &plan->call;
     /* Threads meet after each panel if they share a copy of B, or if tasks in a row should share a block of A. */
-    bool meets =
-        plan->copies_b || (plan->packs_a && call->n > plan->task_columns && plan->task_columns >= TASK_COLUMNS / 2);
+    bool meets = plan->copies_b || (plan->packs_a && plan->shares_blocks);
     index_t step_depth = meets ? plan->depth : call->k,
             step_columns = even_size(call->n, PANEL_COLUMNS, plan->set->tile_columns);
     for (index_t j = 0; j < call->n; j += step_columns) {
@@ -192,13 +232,16 @@ static void run_plan(product_plan *plan) {
             plan->depths = (range){l, min(call->k, l + step_depth)};
             if (plan->copies_b)
                 parallel_for(plan->width, divide_up(length(plan->columns), COPY_COLUMNS), copy_b_task, plan);
-            parallel_for(plan->width, divide_up(call->m, plan->task_rows) * plan->column_tasks, multiply_task, plan);
+            parallel_for(plan->width,
+                         call->c.stored == WHOLE ? divide_up(call->m, plan->task_rows) * plan->column_tasks
+                                                 : task_count(plan),
+                         multiply_task, plan);
         }
     }
 }
 
-static NOINLINE void multiply_blocked(const product_call *call) {
-    product_plan plan = plan_product(call);
+static NOINLINE void multiply_blocked(const product_call *call, bool may_stream) {
+    product_plan plan = plan_product(call, may_stream);
     if (plan.packs_a)
         plan.a_buffer_bytes = round_up((index_t)sizeof(packed_block) + plan.task_rows * plan.depth * SCALAR_BYTES,
                                        2 * (index_t)CACHE_LINE);
@@ -217,28 +260,37 @@ static NOINLINE void multiply_blocked(const product_call *call) {
     release_unless_room(&room, plan.a_buffers);
 }
 
+void multiply_part(const product_call *call) { multiply_blocked(call, false); }
+
+/* Each piece of k has a partial product of its own, which may be cut into slabs of rows. */
 typedef struct {
     const product_call *call;
+    index_t pieces, slabs;
     scalar *partials;
-    index_t pieces, piece_depth;
 } split_job;
 
-static void multiply_k_piece(void *context, index_t piece, int worker) {
+static range slab_of(const split_job *job, index_t slab) {
+    return piece_of(job->call->m, round_up(divide_up(job->call->m, job->slabs), kernels()->tile_rows), slab);
+}
+
+static void multiply_k_piece(void *context, index_t task, int worker) {
     (void)worker;
     const split_job *job = context;
     product_call part = *job->call;
-    range depths = piece_of(part.k, job->piece_depth, piece);
-    part.k = length(depths), part.beta = 0;
-    part.a = block_at(part.a, 0, depths.first), part.b = block_at(part.b, depths.first, 0);
-    part.c.data = job->partials + piece * part.m * part.n, part.c.ld = part.m;
-    multiply_blocked(&part);
+    index_t piece = task / job->slabs;
+    range depths = piece_of(part.k, divide_up(part.k, job->pieces), piece), rows = slab_of(job, task % job->slabs);
+    part.c.data = job->partials + piece * part.m * part.n + rows.first, part.c.ld = part.m;
+    part.m = length(rows), part.k = length(depths), part.beta = 0;
+    part.a = block_at(part.a, rows.first, depths.first), part.b = block_at(part.b, depths.first, 0);
+    multiply_blocked(&part, true);
 }
 
-static void add_partials(void *context, index_t j, int worker) {
+static void add_partials(void *context, index_t task, int worker) {
     (void)worker;
     const split_job *job = context;
     const product_call *call = job->call;
-    range rows = rows_in(call->c.stored, call->m, j);
+    index_t j = task / job->slabs;
+    range rows = intersect(rows_in(call->c.stored, call->m, j), slab_of(job, task % job->slabs));
     if (call->c.kind == HERMITIAN)
         *at(call->c, j, j) = re(*at(call->c, j, j));
     for (index_t piece = 0; piece < job->pieces; piece++) {
@@ -249,18 +301,39 @@ static void add_partials(void *context, index_t j, int worker) {
 }
 
 /* A small C gives the threads too little to share, so a long k is cut instead. */
-static bool multiply_split(const product_call *call) {
-    index_t partial_bytes = call->m * call->n * SCALAR_BYTES, pieces = 1;
-    while (2 * pieces <= min(MAX_K_PIECES, call->k / K_PIECE) && 2 * pieces * partial_bytes <= PARTIALS_BYTES)
+static split_job split_for_small_c(const product_call *call) {
+    index_t pieces = 1;
+    while (2 * pieces <= min(MAX_K_PIECES, call->k / K_PIECE) &&
+           2 * pieces * call->m * call->n * SCALAR_BYTES <= PARTIALS_BYTES)
         pieces *= 2;
-    if (pieces < clamp(call->k / K_PIECE / 2 + 1, 2, FEWEST_K_PIECES) || call->k < LONG_K_RATIO * max(call->m, call->n))
+    bool pays = pieces >= clamp(call->k / K_PIECE / 2 + 1, 2, FEWEST_K_PIECES) &&
+                call->k >= LONG_K_RATIO * max(call->m, call->n);
+    return (split_job){call, pays ? pieces : 1, .slabs = 1};
+}
+
+/* A few columns are bound by reading A. Its rows alone, shared among many threads, would make runs too short for the
+ * hardware to prefetch. */
+static split_job split_for_long_runs(const product_call *call) {
+    split_job job = {call, 1, .slabs = 1};
+    if (call->n > streamed_columns(kernels()) || call->a.trans != AS_STORED || call->a.kind != GENERAL ||
+        call->b.kind != GENERAL || call->m * call->k * SCALAR_BYTES < 4 * (index_t)PARTIALS_BYTES)
+        return job;
+    while (2 * job.slabs * LONG_RUN_BYTES <= call->m * SCALAR_BYTES && job.slabs < SPLIT_TASKS)
+        job.slabs *= 2;
+    while (2 * job.pieces * job.slabs <= SPLIT_TASKS && 2 * job.pieces * DEPTH_PER_COLUMN * call->n <= call->k)
+        job.pieces *= 2;
+    return job;
+}
+
+static bool multiply_split(const product_call *call) {
+    split_job job = split_for_small_c(call);
+    job = job.pieces > 1 ? job : split_for_long_runs(call);
+    if (job.pieces == 1 || !(job.partials = scratch_take(job.pieces * call->m * call->n * SCALAR_BYTES)))
         return false;
-    split_job job = {call, scratch_take(pieces * partial_bytes), pieces, divide_up(call->k, pieces)};
-    if (!job.partials)
-        return false;
-    parallel_for(width_for(arithmetic_nanoseconds((call->m + 4) * (call->n + 4) * call->k)), pieces, multiply_k_piece,
+    parallel_for(width_for(arithmetic_nanoseconds((call->m + 4) * (call->n + 4) * call->k)), job.pieces * job.slabs,
+                 multiply_k_piece, &job);
+    parallel_for(width_for(streaming_nanoseconds(job.pieces * call->m * call->n)), call->n * job.slabs, add_partials,
                  &job);
-    parallel_for(width_for(streaming_nanoseconds(pieces * call->m * call->n)), call->n, add_partials, &job);
     scratch_release(job.partials);
     return true;
 }
@@ -313,9 +386,8 @@ static NOINLINE void multiply_in_general(const product_call *call, bool is_tiny)
     else if (is_tiny && call->m * call->n > 1 &&
              (is_mirrored(call->b) ? call->n : call->m) * call->k * SCALAR_BYTES <= (index_t)sizeof(stack_room))
         multiply_tiny_copied(call);
-    else if (!((call->m == 1 || call->n == 1) && multiply_as_vector(call)) &&
-             !(call->k >= 2 * (index_t)K_PIECE && multiply_split(call)))
-        multiply_blocked(call);
+    else if (!((call->m == 1 || call->n == 1) && multiply_as_vector(call)) && !multiply_split(call))
+        multiply_blocked(call, true);
 }
 
 outcome cpu_product(const executor *on, const void *record) {

@@ -4,18 +4,16 @@
 #include "runtime/scratch.h"
 
 enum { SPLIT_MULTIPLE = 24, COPY_FROM_SIDES = 48, SIDES_PER_TASK = 96, VECTOR_ORDER = 256, FEW_SIDES = 8 };
+enum { SHARED_BY_SIDES_BYTES = 2 * MIB }; /* of a square whose triangle every thread can keep in its cache */
 
 static outcome apply_any(triangular_op op, const triangular_call *call);
 
-static void split(triangular_op op, const triangular_call *call) {
+static triangle_steps halve(triangular_op op, const triangular_call *call) {
     index_t order = triangle_order(call);
-    index_t half = order > 2 * (index_t)SPLIT_MULTIPLE
-                       ? (order / 2 + SPLIT_MULTIPLE / 2) / SPLIT_MULTIPLE * SPLIT_MULTIPLE
-                       : order / 2;
-    triangle_steps steps = steps_after(op, call, half);
-    apply_any(op, &steps.early);
-    cpu_product(&cpu_executor, &steps.between);
-    apply_any(op, &steps.late);
+    return steps_after(op, call,
+                       order > 2 * (index_t)SPLIT_MULTIPLE
+                           ? (order / 2 + SPLIT_MULTIPLE / 2) / SPLIT_MULTIPLE * SPLIT_MULTIPLE
+                           : order / 2);
 }
 
 typedef struct {
@@ -29,6 +27,45 @@ static void leaf_task(void *context, index_t task, int worker) {
     const leaf_job *job = context;
     triangular_call part = only_sides(&job->call, piece_of(side_count(&job->call), job->task_sides, task));
     kernels()->apply_triangle(&part, job->op);
+}
+
+/* The whole recursion for a few sides, with the bits that they would get among all. */
+static void apply_to_part(triangular_op op, const triangular_call *call) {
+    if (triangle_order(call) <= MAX_TRIANGLE) {
+        kernels()->apply_triangle(call, op);
+        return;
+    }
+    triangle_steps steps = halve(op, call);
+    apply_to_part(op, &steps.early), multiply_part(&steps.between), apply_to_part(op, &steps.late);
+}
+
+static void part_task(void *context, index_t task, int worker) {
+    (void)worker;
+    const leaf_job *job = context;
+    triangular_call part = only_sides(&job->call, piece_of(side_count(&job->call), job->task_sides, task));
+    apply_to_part(job->op, &part);
+}
+
+/* Threads that keep their own sides neither meet between the steps, nor pass B from cache to cache. */
+static NOINLINE bool share_by_sides(triangular_op op, const triangular_call *call) {
+    index_t order = triangle_order(call), sides = side_count(call), strip = kernels()->tile_rows;
+    if (order * order * SCALAR_BYTES > SHARED_BY_SIDES_BYTES || sides <= streamed_columns(kernels()))
+        return false;
+    int width = width_for(arithmetic_nanoseconds(sides * order * order / 2));
+    if (width == 1 || 3 * sides < width * strip)
+        return false;
+    leaf_job job = {*call, op, round_up(divide_up(sides, 2 * (index_t)width), strip)};
+    parallel_for(width, divide_up(sides, job.task_sides), part_task, &job);
+    return true;
+}
+
+static void split(triangular_op op, const triangular_call *call) {
+    if (share_by_sides(op, call))
+        return;
+    triangle_steps steps = halve(op, call);
+    apply_any(op, &steps.early);
+    cpu_product(&cpu_executor, &steps.between);
+    apply_any(op, &steps.late);
 }
 
 /* A triangle that is read many times is worth gathering from its far-apart columns. NULL if it stays where it is. */

@@ -5,8 +5,9 @@
 #include "lapack/qr/tall.h"
 #include "runtime/pool.h"
 
-enum { PIECE_ROWS = 2048, MAX_PIECES = 32, TASK_COLUMNS = 96, LEAST_TASK_ELEMENTS = 8192, FEW_ROWS = 2 };
+enum { PIECE_ROWS = 1024, MAX_PIECES = 32, TASK_COLUMNS = 96, LEAST_TASK_ELEMENTS = 8192, FEW_ROWS = 2 };
 enum { SHORT_LQ_ROW = 6, SMALL_LQ_WORK = 64 * KIB, OBLONG_LQ_RATIO = IS_COMPLEX ? 1 : 3 };
+enum { PACKED_FROM_COLUMNS = 160, LEAST_PACKED_WIDTH = 48 };
 enum { LONG_RATIO = 8 }; /* of the longer side to the shorter, from which a matrix counts as tall or wide */
 
 /* Between these sizes a product of two entries neither overflows nor loses digits, nor does a sum of such. */
@@ -24,9 +25,16 @@ typedef struct {
     qr_pass pass;
     index_t m, piece_rows;
     struct {
-        _Alignas(CACHE_LINE) scalar sums[MAX_QR_PANEL];
+        _Alignas(CACHE_LINE) scalar sums[MAX_QR_PANEL]; /* or at first, the columns' magnitudes */
     } pieces[MAX_PIECES];
 } pass_job;
+
+static index_t piece_count(index_t m) {
+    index_t pieces = 1;
+    while (pieces < MAX_PIECES && 2 * pieces * PIECE_ROWS <= m)
+        pieces *= 2;
+    return pieces;
+}
 
 static void pass_over_piece(void *context, index_t piece, int worker) {
     (void)worker;
@@ -35,10 +43,25 @@ static void pass_over_piece(void *context, index_t piece, int worker) {
     kernels()->reflect_and_measure(&job->pass, rows, job->pieces[piece].sums);
 }
 
-static bool is_moderate(index_t m, index_t n, matrix a) {
-    for (index_t j = 0; j < n; j++) {
-        real size = kernels()->magnitude(m, at(a, 0, j));
-        if (!(isgreaterequal(size, LEAST_MODERATE) && islessequal(size, MOST_MODERATE)))
+static void measure_piece(void *context, index_t piece, int worker) {
+    (void)worker;
+    pass_job *job = context;
+    range rows = piece_of(job->m, job->piece_rows, piece);
+    for (index_t j = 0; j < job->pass.width; j++)
+        job->pieces[piece].sums[j] =
+            length(rows) > 0 ? kernels()->magnitude(length(rows), job->pass.a + rows.first + j * job->pass.ld) : 0;
+}
+
+static bool is_moderate(pass_job *job, int width, index_t pieces) {
+    parallel_for(width, pieces, measure_piece, job);
+    for (index_t j = 0; j < job->pass.width; j++) {
+        real size = 0;
+        for (index_t piece = 0; piece < pieces; piece++) {
+            if (!islessequal(re(job->pieces[piece].sums[j]), MOST_MODERATE))
+                return false;
+            size = larger(size, re(job->pieces[piece].sums[j]));
+        }
+        if (size < LEAST_MODERATE)
             return false;
     }
     return true;
@@ -46,15 +69,15 @@ static bool is_moderate(index_t m, index_t n, matrix a) {
 
 /* v is the column's tail times a number. So the tail's products with the other columns, which are gathered while the
  * previous reflector is applied, give both this reflector and its effect. Returns how many columns it has factored:
- * it stops at a tail too small to be squared. */
+ * it stops at a tail too small to be squared, and does not start unless all columns are moderate. */
 static index_t factor_in_single_passes(const executor *on, index_t m, index_t n, matrix a, scalar *tau, matrix s) {
     pass_job job;
     job.pass = (qr_pass){a.data, a.ld, n, .column = 0};
-    index_t pieces = 1;
-    while (pieces < MAX_PIECES && 2 * pieces * PIECE_ROWS <= m)
-        pieces *= 2;
+    index_t pieces = piece_count(m);
     job.m = m, job.piece_rows = round_up(divide_up(m, pieces), CACHE_LINE);
     int width = pieces > 1 ? width_for(streaming_nanoseconds(m * n)) : 1;
+    if (!is_moderate(&job, width, pieces))
+        return 0;
     scalar *sums = job.pieces[0].sums;
     for (index_t j = 0; j < n; job.pass.column = ++j) {
         if (j > 0) {
@@ -87,8 +110,12 @@ static index_t factor_in_single_passes(const executor *on, index_t m, index_t n,
 
 static block_reflector part_of(const block_reflector *block, range own) {
     index_t j = own.first;
-    return (block_reflector){block->m - j, length(own), block_at(block->v, j, j), block_at(block->top, j, j),
-                             block_at(block->s, j, j)};
+    return (block_reflector){block->m - j,
+                             length(own),
+                             block_at(block->v, j, j),
+                             block_at(block->top, j, j),
+                             block_at(block->s, j, j),
+                             length(own) == block->k ? block->packed : NULL};
 }
 
 /* The column, among the first few, at which R's diagonal falls to rounding noise; or 0. */
@@ -115,7 +142,7 @@ static void apply_panel(const executor *on, const block_reflector *block, const 
 static void factor_panel(const executor *on, const block_reflector *block, scalar *tau, bool is_applied, scalar *work) {
     index_t m = block->m, k = block->k;
     if (k <= MAX_QR_PANEL) {
-        index_t done = is_moderate(m, k, block->v) ? factor_in_single_passes(on, m, k, block->v, tau, block->s) : 0;
+        index_t done = factor_in_single_passes(on, m, k, block->v, tau, block->s);
         factor_plainly(on, m, k, done, block->v, tau);
         if (is_applied)
             done == k ? write_out_top(block) : complete_block(on, block, tau);
@@ -143,13 +170,30 @@ typedef struct {
     block_reflector blocks[PANEL_BUFFERS];
     scalar *work;   /* `width` scalars for each column of A */
     matrix upright; /* for a panel of a transposed A */
+    scalar *copies; /* for the packed forms of V, if many tasks use each */
+    packed_operand packed[PANEL_BUFFERS][2];
 } qr_job;
+
+static index_t packed_scalars(const qr_job *job) {
+    return packed_room(job->m, job->width) + packed_room(job->width, job->m);
+}
+
+static void pack_block(qr_job *job, index_t buffer) {
+    block_reflector *block = &job->blocks[buffer];
+    index_t below = block->m - block->k;
+    matrix rest = block_at(block->v, block->k, 0);
+    scalar *copy = job->copies + buffer * packed_scalars(job);
+    pack(job->on, &job->packed[buffer][0], below, block->k, rest, copy);
+    pack(job->on, &job->packed[buffer][1], block->k, below, adjoint(rest), copy + packed_room(job->m, job->width));
+    block->packed = job->packed[buffer];
+}
 
 static void factor_task(void *context, const task *self) {
     qr_job *job = context;
     range panel = self->columns;
     block_reflector *block = &job->blocks[self->step % PANEL_BUFFERS];
     matrix own = block_at(job->a, panel.first, panel.first);
+    block->packed = NULL;
     block->m = job->m - panel.first, block->k = length(panel), block->v = is_transposed(own) ? job->upright : own;
     if (is_transposed(own))
         copy_matrix(job->on, block->m, block->k, own, job->upright);
@@ -157,6 +201,8 @@ static void factor_task(void *context, const task *self) {
     if (is_transposed(own))
         copy_matrix(job->on, block->m, block->k, job->upright, own);
     block->v = own;
+    if (job->copies && job->n - panel.end >= PACKED_FROM_COLUMNS && block->m > block->k)
+        pack_block(job, self->step % PANEL_BUFFERS);
 }
 
 static void update_task(void *context, const task *self) {
@@ -173,12 +219,21 @@ static bool is_small_lq(index_t m, index_t n) {
     return n > (m <= MAX_QR_PANEL ? m : OBLONG_LQ_RATIO * m) && m * n <= SMALL_LQ_WORK / m;
 }
 
+/* Many cores wait for the panels, so there a narrower one gains more than its products lose. */
+static index_t panel_width(index_t m, index_t n) {
+    static const size_step on_many_cores[] = {{6000, 96}, {2400, 48}, {0, 24}};
+    return min(block_width(m, n / 2), tuning.has_many_cores ? size_for(on_many_cores, min(m, n)) : INT64_MAX);
+}
+
 void factor_by_columns(const executor *on, index_t m, index_t n, matrix a, scalar *tau) {
     if (m <= FEW_ROWS || (is_transposed(a) && is_small_lq(m, n))) { /* a block would not repay its making */
         factor_plainly(on, m, n, 0, a, tau);
         return;
     }
-    index_t rank = min(m, n), width = max(MAX_QR_PANEL, block_width(m, n / 2));
+    index_t rank = min(m, n), width = max(MAX_QR_PANEL, panel_width(m, n));
+    /* A tall matrix has too few columns to share out, so there the threads share each step's rows. */
+    bool is_tall = m > LONG_RATIO * n, packs = width >= LEAST_PACKED_WIDTH && !is_tall && !is_transposed(a) &&
+                                               is_direct(on) && n > PACKED_FROM_COLUMNS;
     qr_job job = {on, m, n, width, a, tau, .upright = general(NULL, padded_ld(m))};
     layout_cursor memory = {0};
     do {
@@ -188,18 +243,19 @@ void factor_by_columns(const executor *on, index_t m, index_t n, matrix a, scala
         }
         job.work = CARVE(&memory, scalar, width * n);
         job.upright.data = CARVE(&memory, scalar, is_transposed(a) ? job.upright.ld * width : 0);
+        job.copies = packs ? CARVE(&memory, scalar, PANEL_BUFFERS * packed_scalars(&job)) : NULL;
     } while (needs_placing(&memory));
     if (!memory.base) {
         factor_plainly(on, m, n, 0, a, tau);
         return;
     }
-    /* A tall matrix has too few columns to share out, so there the threads share each step's rows. */
-    bool is_tall = m > LONG_RATIO * n;
     int threads = is_tall ? 1 : width_for(arithmetic_nanoseconds(m * n * width) / 2);
     index_t task_width =
         is_tall ? n : max(min(2 * width, TASK_COLUMNS), n > LONG_RATIO * m ? LEAST_TASK_ELEMENTS / m : 0);
-    factor_by_panels(
-        on, &(panel_schedule){n, rank, width, round_up(task_width, width), threads, &job, factor_task, update_task});
+    task_width = round_up(task_width, width);
+    int earlier_team = keep_team(is_tall && piece_count(m) > 2 ? (int)min(pool_width(), piece_count(m)) : 0);
+    factor_by_panels(on, &(panel_schedule){n, rank, width, task_width, threads, &job, factor_task, update_task});
+    keep_team(earlier_team);
     scratch_release(memory.base);
 }
 

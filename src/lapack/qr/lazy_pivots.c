@@ -100,8 +100,8 @@ void pivot_lazily(pivoting *p) {
         add_reflector(&panel);
     }
     index_t k = panel.k;
-    reflect_by_block(p->on, &(block_reflector){m, k, panel.v, panel.v, panel.s}, true, n - k, block_at(panel.a, 0, k),
-                     work);
+    reflect_by_block(p->on, &(block_reflector){m, k, panel.v, panel.v, .s = panel.s}, true, n - k,
+                     block_at(panel.a, 0, k), work);
     p->done += k;
     for (index_t j = p->done; j < p->n; j++) {
         bool is_trusted = panel.states[j - first].is_trusted;

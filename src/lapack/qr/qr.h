@@ -35,6 +35,7 @@ void reflect_once(const executor *on, index_t m, index_t n, matrix v, scalar tau
 typedef struct {
     index_t m, k;
     matrix v, top, s;
+    const packed_operand *packed; /* NULL, or the rest of V and its adjoint, for a C that is not transposed */
 } block_reflector;
 
 void write_out_top(const block_reflector *block) PER_PRECISION(write_out_top);

@@ -140,16 +140,18 @@ void reflect_by_block(const executor *on, const block_reflector *block, bool by_
                       scalar *work) {
     index_t k = block->k, below = block->m - k;
     matrix w = laid_out_as(c, k, n, work), rest = block_at(block->v, k, 0), s = shaped(TRIANGULAR, UPPER, block->s);
-    gemm(on, k, n, k, 1, adjoint(block->top), c, 0, w);
-    gemm(on, k, n, below, 1, adjoint(rest), block_at(c, k, 0), 1, w);
-    trsm(on, LEFT, k, n, 1, by_adjoint ? adjoint(s) : s, w);
+    gemm(on, k, n, k, -1, adjoint(block->top), c, 0, w);
+    block->packed ? subtract_product(on, &block->packed[1], n, block_at(c, k, 0), w)
+                  : gemm(on, k, n, below, -1, adjoint(rest), block_at(c, k, 0), 1, w);
+    trsm(on, LEFT, k, n, -1, by_adjoint ? adjoint(s) : s, w);
     if (lacks_headroom(kernels()->magnitude(k * n, work)) && make_headroom(on, block->m, n, c)) {
         reflect_by_block(on, block, by_adjoint, n, c, work);
         scale_columns(on, block->m, n, HEADROOM, c);
         return;
     }
     gemm(on, k, n, k, -1, block->top, w, 1, c);
-    gemm(on, below, n, k, -1, rest, w, 1, block_at(c, k, 0));
+    block->packed ? subtract_product(on, &block->packed[0], n, w, block_at(c, k, 0))
+                  : gemm(on, below, n, k, -1, rest, w, 1, block_at(c, k, 0));
 }
 
 /* A wider block makes fewer passes over C, and costs more in S and in the zeros of its top. */
@@ -174,7 +176,7 @@ static block_room take_block_room(index_t m, index_t n, index_t k) {
 static block_reflector block_of(const executor *on, const block_room *room, index_t m, range own, matrix v,
                                 const scalar *tau) {
     block_reflector block = {m - own.first, length(own), block_at(v, own.first, own.first),
-                             general(room->top, room->width), general(room->s, room->width)};
+                             general(room->top, room->width), .s = general(room->s, room->width)};
     complete_block(on, &block, tau + own.first);
     return block;
 }

@@ -75,7 +75,8 @@ static void expand_leaf(const tall_job *job, index_t leaf, int worker, matrix v,
     index_t n = job->n;
     matrix z = block_at(job->stack, leaf * n, 0),
            weights = general(job->rooms + worker * job->room_size + job->ld * n, n);
-    block_reflector block = {length(rows_of(job, leaf)), n, v, block_at(weights, 0, n), block_at(weights, 0, 2 * n)};
+    block_reflector block = {length(rows_of(job, leaf)), n, v, block_at(weights, 0, n),
+                             .s = block_at(weights, 0, 2 * n)};
     complete_block(on, &block, job->taus + leaf * n);
     gemm(on, n, n, n, 1, adjoint(block.top), z, 0, weights);
     trsm(on, LEFT, n, n, 1, shaped(TRIANGULAR, UPPER, block.s), weights);

@@ -2,6 +2,7 @@
  * LAPACK's order, because programs see the permutation. */
 #include "lapack/qr/kin.h"
 #include "lapack/schur/blocks.h"
+#include "runtime/pool.h"
 
 static void swap_vectors(index_t n, vector x, vector y) {
     if (x.data != y.data && n > 0)
@@ -59,17 +60,51 @@ static real equalizing_factor(real *small, real small_entry, real *large, real l
 
 typedef enum { KEPT, RESCALED, MET_NAN } line_outcome;
 
+INLINE bool are_balanced(real c, real r) { return c == 0 || r == 0 || (isgreaterequal(c, r / 2) && c / 2 < r); }
+
+enum { SCREENED_LINES = 512, LINES_PER_TASK = 16 };
+
+typedef struct {
+    matrix a;
+    range active;
+    index_t first;
+    bool is_balanced[SCREENED_LINES];
+} screening;
+
+static void screen_lines(void *context, index_t task, int worker) {
+    (void)worker;
+    screening *job = context;
+    index_t first = job->active.first, order = length(job->active);
+    for (range own = piece_of(job->active.end - job->first, LINES_PER_TASK, task); own.first < own.end; own.first++) {
+        index_t i = job->first + own.first;
+        job->is_balanced[own.first] =
+            are_balanced(norm_of(&cpu_executor, order, tail_of(column_of(job->a, i), first)),
+                         norm_of(&cpu_executor, order, tail_of(row_of_matrix(job->a, i), first)));
+    }
+}
+
+/* Returns the first of these lines that may need scaling. Reading rows is slow, and threads can share it for as long as
+ * nothing changes. */
+static index_t skip_balanced(matrix a, range active, range lines) {
+    int width = length(active) < SCREENED_LINES ? 1 : width_for(length(lines) * length(active));
+    if (width <= 2)
+        return lines.first;
+    screening job = {a, active, .first = lines.first};
+    parallel_for(width, divide_up(length(lines), LINES_PER_TASK), screen_lines, &job);
+    while (lines.first < lines.end && job.is_balanced[lines.first - job.first])
+        lines.first++;
+    return lines.first;
+}
+
 static line_outcome balance_line(const executor *on, index_t n, matrix a, balancing *how, index_t i) {
     const real worthwhile = (real)0.95;
     range active = how->active;
     vector column = column_of(a, i), row = tail_of(row_of_matrix(a, i), active.first);
     real c = norm_of(on, length(active), tail_of(column, active.first)), r = norm_of(on, length(active), row);
-    if (c == 0 || r == 0)
+    if (are_balanced(c, r))
         return KEPT;
     if (isnan(c + r))
         return MET_NAN;
-    if (c >= r / 2 && c / 2 < r)
-        return KEPT;
     real column_entry = largest_modulus(active.end, column), row_entry = largest_modulus(n - active.first, row);
     real before = c + r;
     real factor = c < r ? equalizing_factor(&c, column_entry, &r, row_entry, false)
@@ -93,11 +128,14 @@ bool balance(const executor *on, index_t n, matrix a, balancing *how) {
         how->factors[i] = 1;
     for (bool has_changed = how->scales && (length(how->active) > 1 || !how->permutes); has_changed;) {
         has_changed = false;
-        for (index_t i = how->active.first; i < how->active.end; i++) {
-            line_outcome result = balance_line(on, n, a, how, i);
-            if (result == MET_NAN)
-                return false;
-            has_changed |= result == RESCALED;
+        for (range lines = {0, how->active.first}; lines.end < how->active.end;) {
+            lines = (range){lines.end, min(how->active.end, lines.end + SCREENED_LINES)};
+            for (index_t i = skip_balanced(a, how->active, lines); i < lines.end; i++) {
+                line_outcome result = balance_line(on, n, a, how, i);
+                if (result == MET_NAN)
+                    return false;
+                has_changed |= result == RESCALED;
+            }
         }
     }
     return true;
