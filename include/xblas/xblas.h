@@ -97,7 +97,9 @@ typedef struct xblas_profile_row {
 size_t xblas_read_profile(xblas_profile_row *rows, size_t capacity);
 
 /* For a program that has opened xblas with dlopen and RTLD_LOCAL. Sends the calls of its other libraries, loaded before
- * or after, to the routines that xblas owns. All other routines stay with the BLAS and LAPACK that they were in. */
+ * or after, to the routines that xblas owns. All other routines stay with the BLAS and LAPACK that they were in.
+ * XBLAS_UNAVAILABLE if libxblas_notice.so is missing from the plug-ins. XBLAS_TOO_LATE under gprof or in the plain run
+ * of `xblas compare`, which take the means by which xblas learns of a new library. */
 xblas_status xblas_enable(void);
 
 /* Undoes that. XBLAS_TOO_LATE if xblas is preloaded, linked with the program, or otherwise in the global scope. It puts

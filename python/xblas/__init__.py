@@ -6,6 +6,8 @@
 Importing the package changes nothing, and does not load the library.
 """
 
+from typing import TYPE_CHECKING
+
 from ._info import Info, info
 from ._ipython import load_ipython_extension, unload_ipython_extension
 from ._profile import Profile, Row, profile
@@ -25,3 +27,15 @@ __all__ = [
     "settings",
     "unload_ipython_extension",
 ]
+
+if TYPE_CHECKING:
+    __version__: str
+else:
+
+    def __getattr__(name: str) -> str:
+        """Looks `__version__` up only when it is asked for, since that is slow."""
+        if name != "__version__":
+            raise AttributeError(f"module 'xblas' has no attribute {name!r}")
+        from importlib.metadata import version
+
+        return version("xblas")

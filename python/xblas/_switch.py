@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 
 from ._clients import clients
-from ._library import OK, UNAVAILABLE, is_preloaded, library, text
+from ._library import OK, TOO_LATE, UNAVAILABLE, is_preloaded, library, text
 
 _is_on = False
 
@@ -29,6 +29,8 @@ def enable() -> bool:
         return _refuse(f"xblas is not enabled, because its library cannot be used: {error}")
     if status == UNAVAILABLE:
         return _refuse("xblas is not enabled, because libxblas_notice.so cannot be loaded. Install xblas again.")
+    if status == TOO_LATE:
+        return _refuse("xblas is not enabled, because `xblas compare` or gprof is timing this process without it.")
     if status != OK:
         return _refuse(f"xblas is not enabled: {text(library().xblas_status_message(status))}")
 

@@ -157,6 +157,8 @@ EXPORT size_t xblas_read_profile(xblas_profile_row *rows, size_t capacity) {
 
 EXPORT xblas_status xblas_enable(void) {
     stay_local();
+    if (is_load_hook_taken())
+        return XBLAS_TOO_LATE;
     return !listen_for_loads() ? XBLAS_UNAVAILABLE : take_over() ? XBLAS_OK : XBLAS_OUT_OF_MEMORY;
 }
 

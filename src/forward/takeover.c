@@ -170,6 +170,11 @@ static void on_load(const void *code) {
     errno = saved_errno;
 }
 
+bool is_load_hook_taken(void) {
+    void *program = dlopen(NULL, RTLD_LAZY), *hook = dlsym(program, "__gmon_start__");
+    return hook && !is_own_address(hook) && !are_in_one_file(hook, dlsym(program, "xblas_listen_for_loads"));
+}
+
 bool listen_for_loads(void) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/xblas/libxblas_notice.so", own_folder() ? own_folder() : "");

@@ -4,6 +4,9 @@
 
 #include "runtime/base.h"
 
+/* Whether new libraries report to somebody else, so that a takeover would miss them. */
+bool is_load_hook_taken(void);
+
 /* Lets a takeover extend to the libraries that are loaded later. False if libxblas_notice.so cannot be opened. */
 bool listen_for_loads(void);
 

@@ -2,6 +2,7 @@
 
 import re
 import signal
+import sys
 
 import pytest
 from support import COMMAND, python, run
@@ -49,3 +50,11 @@ def test_wrong_usage(arguments, message):
 
 def test_command_leaves_signals_alone():
     assert run(COMMAND, "run", "sh", "-c", "kill -PIPE $$").returncode == -signal.SIGPIPE
+
+
+def test_compare_keeps_its_plain_run_plain(tmp_path):
+    program = "import sys, xblas, support; out = open(sys.argv[1], 'a')\n"
+    program += "print(xblas.enable(), support.is_product_on_xblas(), file=out, flush=True)"
+    result = run(COMMAND, "compare", "--", sys.executable, "-c", program, tmp_path / "states")
+    assert result.returncode == 0 and "`xblas compare` or gprof" in result.stderr
+    assert set((tmp_path / "states").read_text().splitlines()) == {"False False", "True True"}

@@ -83,5 +83,6 @@ def test_info():
     with xblas.settings(backend="reference", threads=5):
         found = xblas.info()
     assert (found.enabled, found.clients, found.backend, found.threads) == (True, {"NumPy": True}, "reference", 5)
+    assert found.version == xblas.__version__ and not hasattr(xblas, "version")
     assert "cpu" in found.ready and "clblast" not in found.ready
     assert re.search(r"clblast +not ready: its plug-in is not installed", str(found))
