@@ -80,6 +80,7 @@ typedef struct {
     int64_t m, n, k;
     gpu_matrix a, b, c;
     gpu_scalar alpha, beta;
+    bool makes_way; /* for the panels of a factorization, which run beside it on the other queue */
 } gpu_product;
 
 /* gemm.cu: for a general A and B, and for `count` products whose operands are so many elements apart. */
@@ -112,30 +113,44 @@ typedef struct {
 int64_t gpu_triangle_limit(gpu_type type);
 void launch_triangular(const gpu_queue *on, gpu_type type, const gpu_triangular *call);
 
-/* Cholesky's factor of a diagonal block, whose lower triangle is given. Does nothing once *info is set, and sets it to
- * `first` plus the order of the first minor that is not positive. */
-enum { GPU_CHOLESKY_LIMIT = 32 };
-void launch_cholesky(const gpu_queue *on, gpu_type type, int64_t order, gpu_matrix a, int64_t first, int64_t *info);
-
-/* lu.cu: the whole m by n matrix, and the columns of it to factor. Those before them are factored, and they are up to
- * date. The panel's row interchanges are made in all other columns too. *info gets the first zero pivot. */
+/* cholesky.cu: the first n columns of the factor of a lower triangle with m rows. Does nothing once *info is set, and
+ * sets it to `first` plus the order of the first minor that is not positive. */
 typedef struct {
-    int64_t m, n, ld, first, width;
+    int64_t m, n, first, *info;
+    gpu_matrix a;
+} gpu_cholesky_panel;
+
+int64_t gpu_cholesky_width(gpu_type type);
+void launch_cholesky(const gpu_queue *on, gpu_type type, const gpu_cholesky_panel *panel);
+
+enum { GPU_PANEL_WIDTH = 32, GPU_LU_MOST_ROWS = 65536 };
+
+/* What a factorization keeps on the device. The interchanges of a panel bring row sources[j] to j, and take row j to
+ * destinations[j] if that is below the panel. */
+typedef struct {
+    int64_t info, pivots[GPU_LU_MOST_ROWS];
+    int sources[GPU_LU_MOST_ROWS], destinations[GPU_LU_MOST_ROWS];
+} gpu_factor_state;
+
+/* lu.cu: factors columns of a matrix with m rows, from their diagonal down. `info` gets the first zero pivot. */
+typedef struct {
+    int64_t m, ld, first, width;
     void *a;
-    int64_t *pivots, *info;
-    void *workspace; /* zeroed before the matrix's first panel */
+    gpu_factor_state *state;
 } gpu_lu_panel;
 
-enum { GPU_LU_WORKSPACE_BYTES = 512 << 10, GPU_LU_MOST_ROWS = 65536 };
+/* Makes the interchanges of whole panels in these columns, other than their own. */
+typedef struct {
+    int64_t ld, first_pivot, end_pivot, first_column, end_column;
+    void *a;
+    const gpu_factor_state *state;
+} gpu_row_moves;
 
-/* The most columns in a panel, and the most rows that this GPU can take. */
-int64_t gpu_lu_panel_width(gpu_type type);
-int64_t gpu_lu_panel_height(const gpu_queue *on, gpu_type type);
+int64_t gpu_lu_panel_height(const gpu_queue *on, gpu_type type); /* the most rows that this GPU can take */
 void launch_lu_panel(const gpu_queue *on, gpu_type type, const gpu_lu_panel *panel);
+void launch_row_moves(const gpu_queue *on, gpu_type type, const gpu_row_moves *call);
 
 /* qr.cu and hessenberg.cu: the steps geqr2 and lahr2 of core/lapack_calls.h. Nothing is conjugated. */
-enum { GPU_PANEL_WIDTH = 32 };
-
 typedef struct {
     int64_t m, n;
     gpu_matrix a, v, s;

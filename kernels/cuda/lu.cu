@@ -1,92 +1,91 @@
 /* Each thread keeps one row of the panel in registers, so a column costs one exchange of candidates between blocks
  * and no other memory traffic. Rows do not move until the end: an interchange only swaps two threads' row numbers. */
-#include "cuda/numbers.cuh"
+#include "cuda/exchange.cuh"
 
 namespace {
 
-constexpr int THREADS = 256, MAX_BLOCKS = GPU_LU_MOST_ROWS / THREADS, MAX_WIDTH = 32;
+constexpr int WARPS = 8, THREADS = WARPS * WARP, MAX_BLOCKS = GPU_LU_MOST_ROWS / THREADS, WIDTH = GPU_PANEL_WIDTH;
+static_assert(WIDTH == WARP, "a lane passes on each column");
 
-template <class T> constexpr int WIDTH = sizeof(T) == 16 ? MAX_WIDTH / 2 : MAX_WIDTH;
-
-/* Sizes are compared as integers, which orders NaN too: there is always exactly one winner. */
-struct Candidate {
-    long long size;
-    int row, block;
+/* Sizes are compared as integers, which orders NaN too: there is always exactly one winner. 0 is none. */
+struct alignas(16) Candidate {
+    unsigned high, low, row, owner;
 };
 
-constexpr long long NO_SIZE = -1;
-
-__device__ Candidate better(Candidate a, Candidate b) {
-    return b.size > a.size || (b.size == a.size && b.row < a.row) ? b : a;
+template <class T> DEVICE Candidate candidate(bool is_open, T x, int row) {
+    const auto size = abs1(x);
+    Candidate own = {0, 0, unsigned(row), 0};
+    if constexpr (sizeof size == 4)
+        own.high = __float_as_uint(size);
+    else
+        own.high = __double2hiint(size), own.low = __double2loint(size);
+    own.high = is_open ? own.high | 1U << 31 : 0;
+    return own;
 }
 
-__device__ Candidate best_in_warp(Candidate own) {
-    return over_warp(own, [](Candidate a, Candidate b) { return better(a, b); });
+DEVICE bool is_better(Candidate a, Candidate b) {
+    return a.high != b.high ? a.high > b.high : a.low != b.low ? a.low > b.low : a.row < b.row;
 }
 
-/* A block's best row. Each word of the header carries the column's number, so a reader can tell that it is fresh. */
-struct alignas(128) Offer {
-    unsigned long long header[3];
-    alignas(16) char values[MAX_WIDTH * 8];
-};
-
-struct Move {
-    int from, to;
-};
-
-/* Two sets of offers alternate. A block can be one column ahead of another, but never two. */
-struct Workspace {
-    Offer offers[2][MAX_BLOCKS];
-    Move moves[2 * MAX_WIDTH];
-};
-static_assert(sizeof(Workspace) <= GPU_LU_WORKSPACE_BYTES, "the workspace is too small");
-
-__device__ void publish(Offer *offer, Candidate best, unsigned long long tag) {
-    __threadfence();
-    volatile unsigned long long *header = offer->header;
-    header[0] = tag << 32 | unsigned(best.size >> 32);
-    header[1] = tag << 32 | unsigned(best.size);
-    header[2] = tag << 32 | unsigned(best.row);
+DEVICE unsigned largest_in_warp(unsigned x) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(ALL_LANES, x);
+#else
+    return over_warp(x, [](unsigned a, unsigned b) { return max(a, b); });
+#endif
 }
 
-__device__ Candidate await(const Offer *offer, int block, unsigned long long tag) {
-    const volatile unsigned long long *header = offer->header;
-    for (;;) {
-        unsigned long long high = header[0], low = header[1], row = header[2];
-        if ((high >> 32 == tag) & (low >> 32 == tag) & (row >> 32 == tag))
-            return {(long long)(high << 32 | unsigned(low)), int(row), block};
+/* The lane with the best. Ties in the first word are rare. */
+DEVICE int best_lane(Candidate own) {
+    bool leads = own.high == largest_in_warp(own.high);
+    unsigned leaders = __ballot_sync(ALL_LANES, leads);
+    if (__popc(leaders) > 1) {
+        leads &= own.low == largest_in_warp(leads ? own.low : 0);
+        leads &= ~own.row == largest_in_warp(leads ? ~own.row : 0);
+        leaders = __ballot_sync(ALL_LANES, leads);
     }
+    return __ffs(leaders) - 1;
 }
+
+template <class T> struct Offers {
+    Tagged<Candidate> candidates[MAX_BLOCKS];
+    Tagged<T> rows[MAX_BLOCKS][WIDTH];
+};
 
 template <class T> struct Shared {
-    Candidate of_warp[THREADS / WARP];
-    alignas(16) T pivot_values[WIDTH<T>];
+    Candidate of_warp[WARPS];
+    alignas(16) T rows[WARPS][WIDTH], pivot_values[WIDTH];
     int pivot_row;
 };
 
-/* By the first warp. */
-template <class T> __device__ __noinline__ void fetch_pivot(const Offer *offers, unsigned tag, Shared<T> *shared) {
-    Candidate best = {NO_SIZE, 0, 0};
-    for (int block = threadIdx.x; block < gridDim.x; block += WARP)
-        best = better(best, await(offers + block, block, tag));
-    __threadfence();
-    __syncwarp();
-    best = best_in_warp(best);
-    const volatile long long *values = reinterpret_cast<const volatile long long *>(offers[best.block].values);
-    if (threadIdx.x < sizeof shared->pivot_values / 8)
-        reinterpret_cast<long long *>(shared->pivot_values)[threadIdx.x] = values[threadIdx.x];
-    if (threadIdx.x == 0)
-        shared->pivot_row = best.row;
-}
-
-template <class T> __device__ __noinline__ Candidate best_in_block(Candidate own, Shared<T> *shared) {
-    own = best_in_warp(own);
-    if (threadIdx.x % WARP == 0)
-        shared->of_warp[threadIdx.x / WARP] = own;
-    __syncthreads();
-    for (const Candidate &other : shared->of_warp)
-        own = better(own, other);
-    return own;
+/* By the first warp, from the other warps' best rows. */
+template <class T> DEVICE void agree_on_pivot(Shared<T> &shared, Offers<T> &offers, unsigned tag) {
+    const int lane = threadIdx.x;
+    const int warp = best_lane(lane < WARPS ? shared.of_warp[lane] : Candidate{0, 0, UINT32_MAX, 0});
+    Candidate best = shared.of_warp[warp];
+    T value = shared.rows[warp][lane];
+    if (gridDim.x > 1) {
+        best.owner = blockIdx.x;
+        if (lane == 0)
+            offers.candidates[blockIdx.x].post(best, tag);
+        offers.rows[blockIdx.x][lane].post(value, tag);
+        for (int block = lane; block < gridDim.x; block += 2 * WARP) {
+            const int other = block + WARP < gridDim.x ? block + WARP : block;
+            Tagged<Candidate> seen[2];
+            do
+                seen[0] = offers.candidates[block].peek(), seen[1] = offers.candidates[other].peek();
+            while (!(seen[0].has(tag) & seen[1].has(tag)));
+#pragma unroll
+            for (const Tagged<Candidate> &each : seen)
+                best = is_better(each.value(), best) ? each.value() : best;
+        }
+        const int winner = best_lane(best);
+        value = offers.rows[from_lane(best.owner, winner)][lane].await(tag);
+        best.row = from_lane(best.row, winner);
+    }
+    shared.pivot_values[lane] = value;
+    if (lane == 0)
+        shared.pivot_row = int(best.row);
 }
 
 /* Under a zero pivot the column is zero too, and stays so. */
@@ -96,111 +95,110 @@ template <class T> DEVICE T multiplier(T entry, T pivot) {
                                                   : quotient(entry, pivot);
 }
 
-/* `a` and row numbers start at the panel's corner. */
-template <class T>
-__global__ void __launch_bounds__(THREADS)
-    factor(T *a, int64_t ld, int m, int width, int first, int64_t *pivots, int64_t *info, Workspace *work) {
+/* Row numbers start at the panel's corner. Each step rotates a row's values by one place, so that the present column
+ * is always the first, and the loop need not be unrolled. */
+template <class T> __global__ void __launch_bounds__(THREADS) factor_rows(gpu_lu_panel panel, Exchange exchange) {
     __shared__ Shared<T> shared;
-    const int original = blockIdx.x * THREADS + threadIdx.x;
+    const int first = int(panel.first), m = int(panel.m) - first, width = int(panel.width);
+    const int original = blockIdx.x * THREADS + threadIdx.x, warp = threadIdx.x / WARP;
+    T *const a = static_cast<T *>(panel.a) + first + first * panel.ld;
     int row = original;
-    T values[WIDTH<T>];
+    T values[WIDTH];
 #pragma unroll
-    for (int c = 0; c < WIDTH<T>; c++)
-        values[c] = original < m && c < width ? a[original + c * ld] : T{};
+    for (int c = 0; c < WIDTH; c++)
+        values[c] = original < m && c < width ? a[original + c * panel.ld] : T{};
 
-#pragma unroll
-    for (int j = 0; j < WIDTH<T>; j++) {
-        if (j >= width)
-            break;
+#pragma unroll 1
+    for (int j = 0; j < width; j++) {
         bool is_open = row >= j && row < m;
-        Candidate best = best_in_block(
-            {is_open ? __double_as_longlong(double(abs1(values[j]))) & INT64_MAX : NO_SIZE, row, 0}, &shared);
-        Offer *offers = work->offers[(first + j) % 2];
-        if (row == best.row) {
+        const Candidate own = candidate(is_open, values[0], row);
+        if (best_lane(own) == threadIdx.x % WARP) {
+            shared.of_warp[warp] = own;
 #pragma unroll
-            for (int c = j; c < WIDTH<T>; c++)
-                reinterpret_cast<T *>(offers[blockIdx.x].values)[c] = values[c];
-            publish(offers + blockIdx.x, best, first + j + 1);
+            for (int c = 0; c < WIDTH; c++)
+                shared.rows[warp][c] = values[c];
         }
-        __syncwarp();
-        if (threadIdx.x < WARP)
-            fetch_pivot(offers, first + j + 1, &shared);
+        Offers<T> &offers = exchange.next<Offers<T>>();
+        __syncthreads();
+        if (warp == 0)
+            agree_on_pivot(shared, offers, exchange.tag);
         __syncthreads();
 
         if (row == shared.pivot_row) {
-            pivots[j] = first + row + 1;
-            if (is_zero(values[j]))
-                atomicCAS(reinterpret_cast<unsigned long long *>(info), 0, first + j + 1);
-            row = j;
-        } else if (is_open) {
-            row = row == j ? shared.pivot_row : row;
-            values[j] = multiplier(values[j], shared.pivot_values[j]);
-#pragma unroll
-            for (int c = j + 1; c < WIDTH<T>; c++)
-                values[c] = add_product(values[c], -values[j], shared.pivot_values[c]);
+            panel.state->pivots[first + j] = first + row + 1;
+            if (is_zero(values[0]))
+                atomicCAS(reinterpret_cast<unsigned long long *>(&panel.state->info), 0, first + j + 1);
+            row = j, is_open = false;
+        } else if (row == j) {
+            row = shared.pivot_row;
         }
+        const T l = is_open ? multiplier(values[0], shared.pivot_values[0]) : values[0];
+        const int live = is_open ? width - j : 0;
+#pragma unroll
+        for (int c = 1; c < WIDTH; c++) {
+            const T updated = add_product(values[c], -l, shared.pivot_values[c]);
+            values[c - 1] = c < live ? updated : values[c];
+        }
+        values[WIDTH - 1] = l;
     }
 
 #pragma unroll
-    for (int c = 0; c < WIDTH<T>; c++)
-        if (original < m && c < width)
-            a[row + c * ld] = values[c];
+    for (int place = 0; place < WIDTH; place++)
+        if (const int c = (place + width) % WIDTH; original < m && c < width)
+            a[row + c * panel.ld] = values[place];
     /* A row that moves either ends among the first `width`, or starts there. */
     if (row < width)
-        work->moves[row] = {original, row};
+        panel.state->sources[first + row] = first + original;
     if (original < width)
-        work->moves[MAX_WIDTH + original] = row < width ? Move{0, 0} : Move{original, row};
+        panel.state->destinations[first + original] = first + (row < width ? original : row);
 }
 
-/* A warp for each column outside the panel. `a` starts at the panel's first row, in the matrix's first column. */
-template <class T> __global__ void move_rows(T *a, int64_t ld, int64_t n, int64_t first, int width, const Move *moves) {
-    int64_t j = (int64_t(blockIdx.x) * THREADS + threadIdx.x) / WARP;
-    j += j >= first ? width : 0;
-    int lane = threadIdx.x % WARP;
-    bool has_work = j < n && lane < width;
-    Move up = has_work ? moves[lane] : Move{0, 0}, down = has_work ? moves[MAX_WIDTH + lane] : Move{0, 0};
-    T *column = a + j * ld;
-    T rising = up.from != up.to ? column[up.from] : T{}, falling = down.from != down.to ? column[down.from] : T{};
-    __syncwarp();
-    if (up.from != up.to)
-        column[up.to] = rising;
-    if (down.from != down.to)
-        column[down.to] = falling;
-}
-
-/* The blocks wait for each other, and only a cooperative launch promises that all of them run at once. */
-template <class T> void launch(const gpu_queue *on, const gpu_lu_panel &panel) {
-    auto *work = static_cast<Workspace *>(panel.workspace);
-    T *rows = static_cast<T *>(panel.a) + panel.first, *corner = rows + panel.first * panel.ld;
-    int m = int(panel.m - panel.first), width = int(panel.width), first = int(panel.first);
-    int64_t ld = panel.ld, *pivots = panel.pivots + first, *info = panel.info, others = panel.n - width;
-    void *arguments[] = {&corner, &ld, &m, &width, &first, &pivots, &info, &work};
-    /* Older toolkits take a kernel here only as an untyped pointer. */
-    cudaError_t error = cudaLaunchCooperativeKernel(reinterpret_cast<const void *>(factor<T>), divide_up(m, THREADS),
-                                                    THREADS, arguments, 0, on->stream);
-    if (error == cudaSuccess && others > 0)
-        move_rows<<<divide_up(others * WARP, THREADS), THREADS, 0, on->stream>>>(rows, ld, panel.n, first, width,
-                                                                                 work->moves);
-}
-
-template <class T> int64_t height(const gpu_queue *on) {
-    int device = 0, cooperates = 0, blocks_each = 0;
-    cudaGetDevice(&device);
-    cudaDeviceGetAttribute(&cooperates, cudaDevAttrCooperativeLaunch, device);
-    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, factor<T>, THREADS, 0);
-    return cooperates ? least(MAX_BLOCKS, on->processors * blocks_each) * THREADS : 0;
+/* A warp for each column, and a lane for each pivot of one panel after the other. */
+template <class T> __global__ void __launch_bounds__(THREADS) move_rows(gpu_row_moves call) {
+    const int64_t j = call.first_column + (int64_t(blockIdx.x) * THREADS + threadIdx.x) / WARP;
+    if (j >= call.end_column || (call.first_pivot <= j && j < call.end_pivot))
+        return;
+    T *column = static_cast<T *>(call.a) + j * call.ld;
+    auto moves_of = [&](int64_t own) {
+        return own < call.end_pivot ? int2{call.state->sources[own], call.state->destinations[own]}
+                                    : int2{int(own), int(own)};
+    };
+    int2 next = moves_of(call.first_pivot + threadIdx.x % WARP);
+    for (int64_t first = call.first_pivot; first < call.end_pivot; first += WIDTH) {
+        const int own = int(first + threadIdx.x % WARP), source = next.x, destination = next.y;
+        next = moves_of(own + WIDTH);
+        const T rising = source != own ? column[source] : T{}, falling = destination != own ? column[own] : T{};
+        __syncwarp();
+        if (source != own)
+            column[own] = rising;
+        if (destination != own)
+            column[destination] = falling;
+        __syncwarp();
+    }
 }
 
 } // namespace
 
-int64_t gpu_lu_panel_width(gpu_type type) {
-    return in_type(type, [](auto zero) { return WIDTH<decltype(zero)>; });
-}
-
 int64_t gpu_lu_panel_height(const gpu_queue *on, gpu_type type) {
-    return in_type(type, [=](auto zero) { return height<decltype(zero)>(on); });
+    return in_type(type, [=](auto zero) {
+        int device = 0, cooperates = 0, blocks_each = 0;
+        cudaGetDevice(&device);
+        cudaDeviceGetAttribute(&cooperates, cudaDevAttrCooperativeLaunch, device);
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, factor_rows<decltype(zero)>, THREADS, 0);
+        return cooperates ? least(MAX_BLOCKS, on->processors * blocks_each) * THREADS : 0;
+    });
 }
 
 void launch_lu_panel(const gpu_queue *on, gpu_type type, const gpu_lu_panel *panel) {
-    in_type(type, [=](auto zero) { launch<decltype(zero)>(on, *panel); });
+    in_type(type, [=](auto zero) {
+        launch_together(on, factor_rows<decltype(zero)>, divide_up(panel->m - panel->first, THREADS), THREADS, *panel,
+                        Exchange(on, WIDTH));
+    });
+}
+
+void launch_row_moves(const gpu_queue *on, gpu_type type, const gpu_row_moves *call) {
+    in_type(type, [=](auto zero) {
+        move_rows<decltype(zero)>
+            <<<divide_up(call->end_column - call->first_column, WARPS), THREADS, 0, on->stream>>>(*call);
+    });
 }

@@ -1,4 +1,4 @@
-/* The small triangles at the foot of the recursions: solving with one, multiplying by one, and Cholesky's. */
+/* The small triangles at the foot of the recursions: solving with one, and multiplying by one. */
 #include "cuda/operands.cuh"
 
 namespace {
@@ -35,6 +35,28 @@ template <class T> DEVICE void load_strip(Strip<T> &strip, const gpu_triangular 
     __syncthreads();
 }
 
+/* The usual case of a solve, for piece q, with the fewest steps between one column and the next. Rows past the end
+ * take rubbish, and pass nothing on. */
+template <class T>
+DEVICE void solve_plainly(const Strip<T> &strip, T (&x)[PIECES<T>][SIDES_PER_WARP], int q, int width, T inverse) {
+    const int lane = threadIdx.x % WARP;
+#pragma unroll 4
+    for (int c = 0; c < width; c++) {
+#pragma unroll
+        for (int s = 0; s < SIDES_PER_WARP; s++) {
+            const T weight = from_lane(inverse * x[q][s], c);
+#pragma unroll
+            for (int p = q; p < PIECES<T>; p++) {
+                const T updated = add_product(x[p][s], -strip[c][(p - q) * WARP + lane], weight);
+                x[p][s] = p > q || lane > c ? updated : x[p][s];
+            }
+        }
+    }
+#pragma unroll
+    for (int s = 0; s < SIDES_PER_WARP; s++)
+        x[q][s] = inverse * x[q][s];
+}
+
 /* A is lower triangular. A warp takes a few right-hand sides down it, a column at a time. */
 template <class T, bool SOLVES> __global__ void __launch_bounds__(THREADS) apply_triangle(gpu_triangular call) {
     __shared__ Strip<T> strip;
@@ -59,7 +81,11 @@ template <class T, bool SOLVES> __global__ void __launch_bounds__(THREADS) apply
         const int width = min(WARP, order - q * WARP);
         const T pivot = lane < width ? strip[lane][lane] : make<T>(1), inverse = reciprocal(pivot);
         const bool must_divide = __any_sync(ALL_LANES, !is_moderate(pivot));
-#pragma unroll 2
+        if (SOLVES && !must_divide && !call.skips_zeros) {
+            solve_plainly(strip, x, q, width, inverse);
+            continue;
+        }
+#pragma unroll 1
         for (int c = 0; c < width && first_side < call.sides; c++) {
 #pragma unroll
             for (int s = 0; s < SIDES_PER_WARP; s++) {
@@ -94,33 +120,6 @@ template <class T> void launch(const gpu_queue *on, gpu_triangular call) {
     kernel<<<divide_up(call.sides, SIDES_PER_BLOCK), THREADS, 0, on->stream>>>(call);
 }
 
-/* A thread for each element. Each scales the entries that it needs itself, so that a step takes one barrier. */
-template <class T> __global__ void cholesky(int order, gpu_matrix a, int64_t first, int64_t *info) {
-    __shared__ T columns[GPU_CHOLESKY_LIMIT][GPU_CHOLESKY_LIMIT];
-    const int i = threadIdx.x, j = threadIdx.y;
-    if (*info != 0)
-        return;
-    T own = i >= j ? *at<T>(a, i, j) : T{};
-    for (int step = 0; step < order; step++) {
-        if (j == step)
-            columns[step][i] = own;
-        __syncthreads();
-        const RealOf<T> square = re(columns[step][step]);
-        if (!(square > 0)) {
-            if (i == 0 && j == 0)
-                *info = first + step + 1;
-            break;
-        }
-        const RealOf<T> root = sqrt(square), inverse = 1 / root;
-        if (j == step)
-            own = i == j ? make<T>(root) : inverse * own;
-        else if (j > step)
-            own = add_product(own, -(inverse * columns[step][i]), conjugate_if(true, inverse * columns[step][j]));
-    }
-    if (i >= j)
-        *at<T>(a, i, j) = i == j ? make<T>(re(own)) : own;
-}
-
 } // namespace
 
 int64_t gpu_triangle_limit(gpu_type type) {
@@ -129,10 +128,4 @@ int64_t gpu_triangle_limit(gpu_type type) {
 
 void launch_triangular(const gpu_queue *on, gpu_type type, const gpu_triangular *call) {
     in_type(type, [=](auto zero) { launch<decltype(zero)>(on, *call); });
-}
-
-void launch_cholesky(const gpu_queue *on, gpu_type type, int64_t order, gpu_matrix a, int64_t first, int64_t *info) {
-    in_type(type, [=](auto zero) {
-        cholesky<decltype(zero)><<<1, dim3(order, order), 0, on->stream>>>(int(order), a, first, info);
-    });
 }

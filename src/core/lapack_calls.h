@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/calls.h"
+#include "core/operation.h"
 
 /* The bounds of MODERATE_VALUES. Squares of these, and long sums of the squares, stay well within range. */
 #define SMALLEST_ADMITTED ((real)(IS_SINGLE ? 0x1p-40 : 0x1p-400))
@@ -13,14 +14,22 @@ INLINE bool is_moderate_size(real magnitude) {
 }
 
 /* getf2, potf2: factor these columns of the whole from their diagonal down, once the earlier ones have been applied to
- * them. Pivots and info count from the top of the whole. A device keeps both until it is told to "collect" them. */
+ * them. Pivots and info count from the top of the whole. A device keeps both until it is told to "collect" them. On the
+ * CPU, potf2 takes only the square on the diagonal. */
 typedef struct {
     const system_call *whole;
     range columns;
 } panel_call;
 
-/* The next three are only for a device, and all their arrays are there. A panel has at most so many columns. */
-enum { DEVICE_PANEL_WIDTH = 32 };
+/* The next four are only for a device, and all their arrays are there. A panel has at most so many columns. */
+enum { DEVICE_PANEL_WIDTH = 32, DEVICE_CHOLESKY_WIDTH = sizeof(scalar) > 8 ? 32 : 64 };
+
+/* move_rows: makes the interchanges that a device has kept from these whole panels of getf2, in these columns other
+ * than the panels' own. */
+typedef struct {
+    const system_call *whole;
+    range pivots, columns;
+} row_moves_call;
 
 /* geqr2: QR of an m by n A. Also writes out V, which has room for n columns, and the triangle of S, such that
  * Q = I - V inv(S) V^H. A reflector that is the identity has a zero column in V, and 1 in S. */
@@ -47,6 +56,14 @@ typedef struct {
     range rows, columns;
     real least_pivot;
 } substitution_call;
+
+/* How a device takes a factorization, or a solver that starts with one, a few columns at a time. */
+typedef struct column_steps {
+    void (*factor)(const executor *on, const system_call *call, range columns); /* once the earlier ones are done */
+    operation *solve;
+    bool are_final;  /* no later step changes them */
+    bool has_pivots; /* so its panel kernel must hold whole columns */
+} column_steps;
 
 /* laswp: makes these of the pivots' row interchanges in the n columns of an m by n A, or takes them back. */
 typedef struct {

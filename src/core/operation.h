@@ -73,6 +73,7 @@ typedef struct operation {
     /* Finishes a call of which a lost device has returned whole output arrays and then whole columns. Without it,
      * results that replace inputs wait in scratch memory until all have arrived. */
     void (*resume)(const executor *on, const void *record, int arrays_done, index_t columns_done);
+    const struct column_steps *by_columns; /* of one that can also start before all of its first array is there */
 } operation;
 
 /* Room for a copy of any record. */

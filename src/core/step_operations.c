@@ -19,13 +19,14 @@ static void list_scanned(array_list *list, void *record) {
 
 OPERATION(getf2, panel_call, .algorithm = NULL);
 OPERATION(potf2, panel_call, .algorithm = NULL);
+OPERATION(move_rows, row_moves_call, .algorithm = NULL);
 OPERATION(geqr2, qr_panel_call, .algorithm = NULL);
 OPERATION(lahr2, hessenberg_panel_call, .algorithm = NULL);
 OPERATION(substitute, substitution_call, .algorithm = NULL);
 OPERATION(laswp, interchange_call, .algorithm = NULL);
 OPERATION(lacpy, matcopy_call, .algorithm = NULL);
 OPERATION(find_zero, diagonal_call, .algorithm = NULL);
-OPERATION(collect, system_call, .algorithm = do_nothing, .needs_host_memory = true);
+OPERATION(collect, system_call, .algorithm = NULL);
 OPERATION(pack, packed_operand, .algorithm = do_nothing);
 OPERATION(gemm_packed, packed_product_call, .algorithm = multiply_unpacked);
 OPERATION(magnitude, magnitude_call, .list_arrays = list_scanned);

@@ -55,7 +55,10 @@ static outcome run(const executor *on, operation *op, const void *record) {
     device_call *call = call_of(on);
     if (call->status != DEVICE_OK)
         return DONE;
-    for (device_backend *backend = on->backend; backend; backend = backend->base) {
+    /* A vendor's routines are slow to start, and would not make way for each other. */
+    bool is_in_graph = call->next.queue != MAIN_QUEUE || call->next.is_beside_urgent;
+    for (device_backend *backend = is_in_graph && on->backend->base ? on->backend->base : on->backend; backend;
+         backend = backend->base) {
         device_status status = queue_routine(call, backend, op, record);
         if (status != DEVICE_REFUSED)
             return call->has_queued = true, call->status = status, DONE;
@@ -112,11 +115,13 @@ static void run_graph(const void *on, const task_graph *graph) {
         int queue = call->next.queue = is_nested || node->task.is_urgent ? URGENT_QUEUE : MAIN_QUEUE;
         if (!is_nested && node->follows >= 0)
             await_mark(call, queue, node->follows);
+        call->next.is_beside_urgent = queue == MAIN_QUEUE;
         node->task.run(graph->context, &node->task);
         mark(call, queue, number);
     }
     if (!is_nested)
         mark(call, URGENT_QUEUE, 0), await_mark(call, MAIN_QUEUE, 0), call->next.queue = MAIN_QUEUE;
+    call->next.is_beside_urgent = false;
 }
 
 device_status run_on_device(device_backend *backend, operation *op, const void *record, bool is_staged) {

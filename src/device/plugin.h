@@ -26,7 +26,8 @@ typedef enum {
 
 typedef struct {
     char name[MESSAGE_BYTES];
-    index_t memory_bytes; /* the most that it makes sense to ask for */
+    index_t memory_bytes;                /* the most that it makes sense to ask for */
+    index_t panel_rows[PRECISION_COUNT]; /* the most that its LU takes */
     bool is_gpu;
     double flops[2]; /* a second, in a large single and double product; 0 if it lacks the precision */
     int siblings;    /* the devices that ranks share out, this one included */
@@ -85,6 +86,7 @@ struct launch {
     const named_routine *routine;
     /* Device memory that lasts until the next request on this queue, or NULL. */
     void *(*scratch)(const launch *on, index_t bytes);
+    bool is_beside_urgent; /* work on the other queue, which should not have to wait for this */
 };
 
 /* Each copy queue is used from any thread, for one copy at a time. All else comes from one thread with a large stack.

@@ -2,6 +2,7 @@
 
 #include "runtime/files.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
@@ -77,7 +78,15 @@ static index_t cgroup_cores(void) {
     return cores;
 }
 
-int cores_of_machine(void) { return (int)sysconf(_SC_NPROCESSORS_CONF); }
+int cores_of_machine(void) {
+    static _Atomic int known;
+    if (known == 0) {
+        int saved_errno = errno;
+        known = (int)max(1, sysconf(_SC_NPROCESSORS_CONF));
+        errno = saved_errno;
+    }
+    return known;
+}
 
 int usable_cores(void) {
     cpu_set_t allowed;

@@ -11,7 +11,7 @@ isa widest_isa(isa cap);
 /* Bytes in one core's data cache of level 1 or 2. */
 index_t cache_bytes(int level);
 
-/* All that are installed, with each hardware thread counted as one. */
+/* All that are installed, with each hardware thread counted as one. Unlike the next, this may bear on results. */
 int cores_of_machine(void);
 
 /* The cores that affinity and the cgroup quota allow. */

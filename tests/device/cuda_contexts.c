@@ -11,6 +11,7 @@ enum { ORDINARY, EXCLUSIVE };
 CUresult cuCtxCreate_v2(CUcontext *, unsigned flags, CUdevice);
 
 /* The plug-in is built here without its kernels and routines. */
+int64_t gpu_lu_panel_height(const gpu_queue *on, gpu_type type) { return (void)on, (void)type, 0; }
 const char *gpu_prepare(gpu_queue *on, CUstream stream, gpu_board *board) {
     return (void)on, (void)stream, (void)board, NULL;
 }

@@ -40,7 +40,8 @@ device_status next_status(void) {
 }
 
 static device_status open_fake(device_context *context, device_choice wanted) {
-    context->facts = (device_facts){"fake", 1024 * MIB, true, {1e13, 1e13}, 1};
+    context->facts =
+        (device_facts){"fake", 1024 * MIB, {MOST_ROWS, MOST_ROWS, MOST_ROWS, MOST_ROWS}, true, {1e13, 1e13}, 1};
     (void)LOST_BECAUSE(context, "the test made it fail");
     return wanted.number == 0 || wanted.is_rank ? next_status() : DEVICE_LOST;
 }

@@ -4,6 +4,8 @@
 #include "core/operation.h"
 #include "device/plugin.h"
 
+enum { MOST_ROWS = 65536 }; /* of an LU */
+
 device_status next_status(void);
 
 /* Its addresses have a bit set that no mapping has, so the host faults if it reads through one. */

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST_PANEL = 32, MOST_ROWS = 65536 };
-
 /* A real plug-in could not read pivots that are on the device. */
 static void translate(array_list *list, operation *op, const void *record) {
     list_arrays(list, op, record);
@@ -64,13 +62,24 @@ static void factor_panel(operation *op, const void *record) {
     kept_info = first == 0 ? 0 : kept_info;
     run_step(&cpu_executor, find_operation(op == OP(getf2) ? "getrf" : "potrf", PRECISION), &panel);
     kept_info = kept_info == 0 && info > 0 ? first + info : kept_info;
-    if (op != OP(getf2))
-        return;
-    for (index_t i = first; i < columns.end; i++)
+    for (index_t i = first; op == OP(getf2) && i < columns.end; i++)
         kept_pivots[i] += first;
-    laswp(&cpu_executor, whole->m, first, a, (indices){kept_pivots, true}, columns, false);
-    laswp(&cpu_executor, whole->m, whole->n - columns.end, block_at(a, 0, columns.end), (indices){kept_pivots, true},
-          columns, false);
+    if (op == OP(getf2))
+        return;
+    matrix l = applying(a.stored == UPPER ? TRANSPOSED : AS_STORED, shaped(TRIANGULAR, a.stored, a));
+    if (columns.end < whole->n)
+        trsm(&cpu_executor, RIGHT, whole->n - columns.end, n, 1, adjoint(block_at(l, first, first)),
+             block_at(l, columns.end, first));
+}
+
+static void move_rows(operation *op, const void *record) {
+    const row_moves_call *call = record;
+    range sides[] = {intersect(call->columns, (range){0, call->pivots.first}),
+                     intersect(call->columns, (range){call->pivots.end, call->whole->n})};
+    for (int i = 0; i < COUNT_OF(sides); i++)
+        laswp(&cpu_executor, call->whole->m, length(sides[i]), block_at(on_host(call->whole->a), 0, sides[i].first),
+              (indices){kept_pivots, true}, call->pivots, false);
+    (void)op;
 }
 
 static void other_step(operation *op, const void *record) {
@@ -93,13 +102,13 @@ static void other_step(operation *op, const void *record) {
 }
 
 /* The variants. Those from NOW on read or write host memory, so cannot be put off. */
-enum { QUEUED, PANEL, GEQR2, LAHR2, SUBSTITUTE, NOW, STEP, SOLVER };
+enum { QUEUED, PANEL, MOVES, GEQR2, LAHR2, SUBSTITUTE, NOW, STEP, SOLVER };
 
 static device_status run(const launch *on, const void *record) {
-    static fake_work *const works[] = {compute,         factor_panel, fake_geqr2, fake_lahr2,
+    static fake_work *const works[] = {compute,         factor_panel, move_rows,  fake_geqr2, fake_lahr2,
                                        fake_substitute, compute,      other_step, solve};
     int variant = on->routine->variant;
-    if (variant == PANEL && length(((const panel_call *)record)->columns) > WIDEST_PANEL)
+    if (strcmp(on->routine->name, "getf2") == 0 && ((const panel_call *)record)->whole->m > MOST_ROWS)
         return DEVICE_REFUSED;
     device_status status = next_status();
     if (status != DEVICE_OK)
@@ -129,7 +138,7 @@ const named_routine fake_cuda_routines[] = {
     OURS("syr2k", QUEUED), OURS("gemm_batch", QUEUED), OURS("omatcopy", QUEUED), OURS("imatcopy", QUEUED),
     OURS("getf2", PANEL), OURS("potf2", PANEL), OURS("collect", STEP), OURS("laswp", STEP), OURS("lacpy", STEP),
     OURS("find_zero", STEP), OURS("magnitude", NOW), OURS("geqr2", GEQR2), OURS("lahr2", LAHR2),
-    OURS("substitute", SUBSTITUTE), {0}};
+    OURS("substitute", SUBSTITUTE), OURS("move_rows", MOVES), {0}};
 
 const named_routine fake_cublas_routines[] = {
     BLAS(VENDORS), OURS("gemm", QUEUED), OURS("symm", QUEUED), VENDORS("potrf", NOW), VENDORS("geqrf", SOLVER),

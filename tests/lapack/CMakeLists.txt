@@ -45,7 +45,8 @@ xblas_test(fake_edge_eigen "" edge_eigen_fake ENVIRONMENT XBLAS_BACKEND=cublas)
 
 # These are too large for a sanitizer, measure memory, or load the library from outside.
 if(NOT XBLAS_SANITIZE)
-  xblas_test(large_factorizations "" large_factorizations)
+  xblas_test(large_factorizations "" large_factorizations cpu)
+  xblas_test(large_factorizations_cuda gpu large_factorizations cuda)
   xblas_test(edge_footprint "" edge_footprint ENVIRONMENT XBLAS_BACKEND=cpu XBLAS_NUM_THREADS=1)
   foreach(precision s d c z)
     foreach(kind linear eigen)

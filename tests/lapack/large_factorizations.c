@@ -1,6 +1,8 @@
-/* Cholesky, LU and QR on `cpu`, at orders where the blocks widen and many tasks run at once. The oracle would take
- * minutes there, so the factors are applied to a random vector x, and must give A x. One thread and three must also
- * give the same bits. */
+/* Cholesky, LU and QR at orders where the blocks widen and many tasks run at once. The oracle would take minutes there,
+ * so the factors are applied to a random vector x, and must give A x. On `cpu`, one thread and three must give the same
+ * bits. On a GPU, host data and resident data are both tried.
+ *
+ * usage: large_factorizations BACKEND */
 #include "support/check.h"
 #include "support/dense.h"
 #include "support/sweep.h"
@@ -86,7 +88,7 @@ static dense times_qr(const problem *got, dense x) {
 static void factor(problem *call, int threads) {
     xblas_set_num_threads(threads);
     run(call, XBLAS);
-    CHECK(strcmp(xblas_last_backend(), "cpu") == 0);
+    CHECK(strcmp(xblas_last_backend(), xblas_get_backend()) == 0);
     CHECK(call->info == 0);
     CHECK(has_intact_padding(&call->A));
 }
@@ -103,18 +105,24 @@ static void check_factors(const char *name, factor_product *times_factors, char 
     announce(&call);
     problem got = with_arrays(call), serial = with_arrays(call);
     dense x = random_dense(&(generator){1}, precision, n, 1), wanted = times_matrix(&got.A, x);
+    bool is_cpu = strcmp(xblas_get_backend(), "cpu") == 0;
+    serial.placements[0] = is_cpu ? ON_HOST : ON_DEVICE;
     factor(&got, 3), factor(&serial, 1);
-    check(has_same_bits(&got, &serial), "three threads give other bits than one");
+    check(!is_cpu || has_same_bits(&got, &serial), "three threads give other bits than one");
 
     double error = distance(times_factors(&got, x), wanted) / norm(wanted), order = (double)most(m, n);
     double bound = (times_factors == times_lu ? order : sqrt(order)) * epsilon_of(precision);
+    if (!is_cpu)
+        error = fmax(error, distance(times_factors(&serial, x), wanted) / norm(wanted));
     check(error < bound, "the factors have the error %.3g, bound %.3g", error, bound);
     forget_dense();
     release_arrays(&got), release_arrays(&serial);
 }
 
-int main(void) {
-    use_backend("cpu");
+int main(int argc, char **argv) {
+    if (argc != 2)
+        return 2;
+    use_backend(argv[1]);
     for (const char *precision = "sdcz"; *precision; precision++) {
         bool is_swapped = is_single(*precision); /* so that each field meets both triangles, and both shapes */
         long m = is_swapped ? 2063 : 2590, n = is_swapped ? 2590 : 2063;

@@ -2,8 +2,6 @@
 
 #include "backends/executors.h"
 
-enum { MANY_CORES = 12 };
-
 cpu_tuning tuning;
 
 void choose_isa(void) {
@@ -18,7 +16,6 @@ void prepare_cpu(void) {
         return;
     choose_isa();
     bind_cpu_slots();
-    tuning.has_many_cores = cores_of_machine() >= MANY_CORES;
     tuning.level1_bytes = cache_bytes(1);
     tuning.level2_bytes = cache_bytes(2);
 }

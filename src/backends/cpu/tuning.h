@@ -8,7 +8,6 @@
 typedef struct {
     _Atomic isa isa;
     _Atomic index_t level1_bytes, level2_bytes;
-    atomic_bool has_many_cores; /* in the machine, whatever this process may use, since results depend on it */
 } cpu_tuning;
 
 extern cpu_tuning tuning INTERNAL;

@@ -114,6 +114,8 @@ static device_status open_cuda(device_context *context, device_choice wanted) {
     if (DRIVER(cuda, cuDeviceGet, &card, number) || enter_context(cuda, card) || create_queues(cuda))
         return DEVICE_LOST;
     describe(cuda, card, &context->facts);
+    for (int type = 0; type < PRECISION_COUNT; type++)
+        context->facts.panel_rows[type] = gpu_lu_panel_height(&cuda->queues[MAIN_QUEUE], (gpu_type)type);
     return DEVICE_OK;
 }
 

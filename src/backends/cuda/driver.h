@@ -18,12 +18,6 @@
 // clang-format on
 #define DRIVER_MEMBER(name) __typeof__(name) *name;
 
-/* What a factorization keeps on the device from one panel to the next. */
-typedef struct {
-    char lu_workspace[GPU_LU_WORKSPACE_BYTES];
-    int64_t info, pivots[GPU_LU_MOST_ROWS];
-} panel_state;
-
 enum { HOST_INDICES = 1 << 20 };
 
 typedef struct {
@@ -40,7 +34,7 @@ typedef struct {
     gpu_board boards[COMPUTE_QUEUES];
 
     /* These are there from the start, so that no step of an algorithm can run out of memory. */
-    panel_state *panels;
+    gpu_factor_state *panels;
     int64_t host_indices[HOST_INDICES];
 } cuda_device;
 

@@ -6,27 +6,34 @@ _Static_assert((int)DEVICE_PANEL_WIDTH <= (int)GPU_PANEL_WIDTH, "the kernels mus
 device_status cuda_getf2(const launch *on, const void *record) {
     const system_call *call = ((const panel_call *)record)->whole;
     range columns = ((const panel_call *)record)->columns;
-    panel_state *state = device_of(on)->panels;
-    if (length(columns) > gpu_lu_panel_width(TYPE) || (columns.first == 0 && call->m > gpu_lu_panel_height(GPU)))
+    gpu_factor_state *state = device_of(on)->panels;
+    if (call->m > device_of(on)->common.facts.panel_rows[PRECISION])
         return DEVICE_REFUSED;
-    if (columns.first == 0 && cuda_clear(on, state, offsetof(panel_state, pivots)) != DEVICE_OK)
+    if (columns.first == 0 && cuda_clear(on, &state->info, sizeof state->info) != DEVICE_OK)
         return DEVICE_LOST;
-    launch_lu_panel(GPU, &(gpu_lu_panel){call->m, call->n, call->a.ld, columns.first, length(columns), call->a.data,
-                                         state->pivots, &state->info, state->lu_workspace});
+    launch_lu_panel(GPU, &(gpu_lu_panel){call->m, call->a.ld, columns.first, length(columns), call->a.data, state});
+    return cuda_launched(on);
+}
+
+device_status cuda_move_rows(const launch *on, const void *record) {
+    const row_moves_call *call = record;
+    launch_row_moves(GPU, &(gpu_row_moves){call->whole->a.ld, call->pivots.first, call->pivots.end, call->columns.first,
+                                           call->columns.end, call->whole->a.data, device_of(on)->panels});
     return cuda_launched(on);
 }
 
 /* An upper triangle, transposed, is the lower one of the conjugate matrix, whose factor is U transposed. */
 device_status cuda_potf2(const launch *on, const void *record) {
     const panel_call *call = record;
-    matrix corner = block_at(call->whole->a, call->columns.first, call->columns.first);
+    index_t first = call->columns.first;
+    matrix corner = block_at(call->whole->a, first, first);
     int64_t *info = &device_of(on)->panels->info;
-    if (length(call->columns) > GPU_CHOLESKY_LIMIT)
+    if (length(call->columns) > gpu_cholesky_width(TYPE))
         return DEVICE_REFUSED;
-    if (call->columns.first == 0 && cuda_clear(on, info, sizeof *info) != DEVICE_OK)
+    if (first == 0 && cuda_clear(on, info, sizeof *info) != DEVICE_OK)
         return DEVICE_LOST;
-    launch_cholesky(GPU, length(call->columns), as_matrix(corner.stored == LOWER ? corner : transposed(corner)),
-                    call->columns.first, info);
+    launch_cholesky(GPU, &(gpu_cholesky_panel){call->whole->n - first, length(call->columns), first, info,
+                                               as_matrix(corner.stored == LOWER ? corner : transposed(corner))});
     return cuda_launched(on);
 }
 

@@ -8,6 +8,7 @@
 
 #include <sched.h>
 
+enum { PAUSE_NANOSECONDS = 700000 };
 enum { SMALLEST_CHUNK = 128 * KIB, DIRECT_CHUNK = 8 * MIB, PATIENCE_NANOSECONDS = 2000000, NAP_NANOSECONDS = 50000 };
 
 /* Operands are aligned on the device, and so are their columns unless they are short. */
@@ -47,6 +48,7 @@ typedef struct {
     _Alignas(CACHE_LINE) _Atomic index_t steps_done;
     _Atomic device_status status;
     atomic_bool saw_moderate_value;
+    atomic_bool pauses; /* the threads have left the pool to others, while the device is at a long step */
     _Atomic index_t bytes_moved;
     int64_t compute_nanoseconds;
 } pipeline_run;
@@ -89,7 +91,7 @@ static index_t cut_into_chunks(const pipeline *plan, transfer *blocks, int count
         block->chunk_columns =
             max(1, (block->is_direct ? DIRECT_CHUNK : chunk_bytes) / SCALAR_BYTES / block->chunk_rows);
         block->first_chunk = chunks;
-        block->chunks_left = chunks_down(block) * divide_up(block->n, block->chunk_columns);
+        block->chunks_left = chunks_down(block) * divide_up(block->n - block->first_column, block->chunk_columns);
         chunks += block->chunks_left;
     }
     return chunks;
@@ -105,7 +107,8 @@ static chunk find_chunk(transfer *blocks, int count, index_t number) {
     while (block->first_chunk > number)
         block--;
     number -= block->first_chunk;
-    range columns = piece_of(block->n, block->chunk_columns, number / chunks_down(block));
+    index_t first = block->first_column + number / chunks_down(block) * block->chunk_columns;
+    range columns = {first, min(block->n, first + block->chunk_columns)};
     if (block->from_last_column)
         columns = (range){block->n - columns.end, block->n - columns.first};
     range stored = rows_in(block->host.stored, block->m, block->host.stored == LOWER ? columns.first : columns.end - 1);
@@ -209,12 +212,23 @@ static pending_copy start_upload(pipeline_run *run, int queue) {
     return (pending_copy){.way = IDLE};
 }
 
+static bool is_computed_soon(pipeline_run *run, index_t steps) {
+    for (int64_t until = nanoseconds() + PAUSE_NANOSECONDS; run->steps_done < steps; sched_yield()) {
+        if (nanoseconds() > until)
+            run->pauses = true;
+        if (run->pauses || run->status != DEVICE_OK)
+            return false;
+    }
+    return true;
+}
+
 /* Only if the next chunk has been computed, unless the thread has nothing else to do and so `may_wait`. */
 static pending_copy start_download(pipeline_run *run, int queue, bool may_wait) {
-    for (index_t number; run->status == DEVICE_OK && (number = run->next_download) < run->download_chunks;) {
+    for (index_t number;
+         run->status == DEVICE_OK && !run->pauses && (number = run->next_download) < run->download_chunks;) {
         chunk piece = find_chunk(run->plan->downloads, run->plan->download_count, number);
-        range computed = {piece.block->steps_needed, INT64_MAX};
-        if (run->steps_done < computed.first && !(may_wait && await(run, &run->steps_done, computed)))
+        index_t needed = piece.block->steps_needed;
+        if (run->steps_done < needed && !(may_wait && is_computed_soon(run, needed)))
             break;
         if (!atomic_compare_exchange_strong(&run->next_download, &number, number + 1))
             continue;
@@ -261,6 +275,14 @@ static void copy_task(void *run, index_t task, int worker) {
     }
 }
 
+/* False if none is left, or the run fails first. */
+static bool await_next_download(pipeline_run *run) {
+    if (run->next_download >= run->download_chunks)
+        return false;
+    const transfer *next = find_chunk(run->plan->downloads, run->plan->download_count, run->next_download).block;
+    return await(run, &run->steps_done, (range){next->steps_needed, INT64_MAX});
+}
+
 static device_status run_steps(void *context) {
     pipeline_run *run = context;
     pipeline *plan = run->plan;
@@ -286,7 +308,7 @@ static device_status run_steps(void *context) {
 static index_t total_bytes(const transfer *blocks, int count) {
     index_t bytes = 0;
     for (int i = 0; i < count; i++)
-        bytes += blocks[i].m * blocks[i].n * SCALAR_BYTES;
+        bytes += blocks[i].m * (blocks[i].n - blocks[i].first_column) * SCALAR_BYTES;
     return bytes;
 }
 
@@ -309,7 +331,10 @@ device_status run_pipeline(pipeline *plan) {
     int64_t began = nanoseconds();
     if (plan->step_count > 0)
         start_job(&plan->backend->device->worker, run_steps, &run);
-    parallel_for(width, width, copy_task, &run);
+    do {
+        run.pauses = false;
+        parallel_for(width, width, copy_task, &run);
+    } while (run.pauses && await_next_download(&run));
     finish_job(&plan->backend->device->worker);
     thread_traffic.bytes += run.bytes_moved, thread_traffic.compute_nanoseconds += run.compute_nanoseconds;
     thread_traffic.copy_nanoseconds += nanoseconds() - began - run.compute_nanoseconds;
@@ -318,7 +343,8 @@ device_status run_pipeline(pipeline *plan) {
     if (run.downloads_arrived < run.download_chunks) {
         const transfer *block = find_chunk(plan->downloads, plan->download_count, run.downloads_arrived).block;
         plan->downloads_done = (int)(block - plan->downloads);
-        plan->columns_done = (run.downloads_arrived - block->first_chunk) / chunks_down(block) * block->chunk_columns;
+        plan->columns_done = block->first_column +
+                             (run.downloads_arrived - block->first_chunk) / chunks_down(block) * block->chunk_columns;
     }
     return run.status;
 }

@@ -18,7 +18,8 @@ enum { MAX_TRANSFERS = 40, MAX_STEPS = 36, TALLEST_COLUMN = STAGING_BYTES / size
 typedef struct {
     index_t m, n;
     matrix host, device;
-    index_t host_inc; /* between rows: 1 except for vectors */
+    index_t host_inc;     /* between rows: 1 except for vectors */
+    index_t first_column; /* those before it do not move */
     bool from_last_column;
     bool is_disposable; /* the host's block holds nothing that the CPU would need, should a download fail half-way */
 
@@ -42,7 +43,7 @@ typedef struct {
     transfer uploads[MAX_TRANSFERS], downloads[MAX_TRANSFERS];
     step steps[MAX_STEPS];
 
-    /* After a run: the downloads that are complete, and the columns written of the next. */
+    /* After a run: the downloads that are complete, and the end of the columns written of the next. */
     int downloads_done;
     index_t columns_done;
 } pipeline;

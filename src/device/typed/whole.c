@@ -43,8 +43,6 @@ static index_t divisor_count(const whole_call *call, direction when) {
 static device_status compute(pipeline *plan, whole_call *call, scalar *diagonal) {
     plan->is_staged = !call->has_resident_arrays;
     EACH_STAGED (array, call) {
-        array->up.device = array->down.device;
-        point_to(array->field, array->up.device.data, array->field->is_vector ? 1 : array->up.device.ld);
         if (array->field->use & INPUT && array->up.m > 0 && array->up.n > 0)
             add_upload(plan, array->up);
     }
@@ -115,6 +113,9 @@ NOINLINE outcome run_whole(const executor *on, whole_call *call) {
         replaced += array->replaces_input ? array->down.m * array->down.n : 0;
         call->is_too_large |= call->op->resume && array->down.m > TALLEST_COLUMN && !call->has_resident_arrays;
     }
+    if (call->op->by_columns && call->op->by_columns->has_pivots)
+        call->is_too_large |=
+            ((const system_call *)call->record)->m > on->backend->context->facts.panel_rows[PRECISION];
     admission admits = call->has_resident_arrays ? ANY_VALUES : call->op->admits;
     if (!are_safe_divisors(divisor_count(call, INPUT), diagonal_of(call->arrays[0].up.host), admits))
         return DECLINED;
@@ -122,9 +123,14 @@ NOINLINE outcome run_whole(const executor *on, whole_call *call) {
     pipeline plan;
     if (!landing || !begin_offload(&plan, on->backend, admits, operands, call->count, &call->is_too_large))
         return scratch_release(landing), DECLINED;
-    device_status status = compute(&plan, call, landing);
-    bool has_results = status == DEVICE_OK;
-    if (has_results)
+    EACH_STAGED (array, call) {
+        array->up.device = array->down.device;
+        point_to(array->field, array->up.device.data, array->field->is_vector ? 1 : array->up.device.ld);
+    }
+    bool by_columns = goes_by_columns(call);
+    device_status status = by_columns ? run_by_columns(&plan, call, landing) : compute(&plan, call, landing);
+    bool has_results = by_columns || status == DEVICE_OK;
+    if (has_results && !by_columns)
         status = fetch(&plan, call, landing);
     unlock_device(on->backend, status);
     if (status == DEVICE_OK)

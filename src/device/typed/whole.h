@@ -27,6 +27,11 @@ typedef struct whole_call {
 bool prepare_whole(whole_call *call, operation *op, const void *record) PER_PRECISION(prepare_whole);
 outcome run_whole(const executor *on, whole_call *call) PER_PRECISION(run_whole);
 
+/* columns.c: the whole of a large factorization in one pipeline, which afterwards counts each array as one download.
+ * `room` holds a diagonal. */
+bool goes_by_columns(const whole_call *call) PER_PRECISION(goes_by_columns);
+device_status run_by_columns(pipeline *plan, whole_call *call, scalar *room) PER_PRECISION(run_by_columns);
+
 /* For a call with resident arrays, which stay where they are while the others travel. Those that are for the host must
  * be there. It takes any values. */
 outcome run_in_place(device_backend *backend, operation *op, const void *record) PER_PRECISION(run_in_place);

@@ -12,6 +12,10 @@ DECLARE_OPERATION(pocon);
 /* Goes on from the first `done` columns of a finished factor, beside which the others are untouched. */
 void resume_potrf(const executor *on, const void *record, int arrays_done, index_t done) PER_PRECISION(resume_potrf);
 
+void factor_definite_columns_on_device(const executor *on, const system_call *call, range columns)
+    PER_PRECISION(factor_definite_columns_on_device);
+extern const column_steps cholesky_steps PER_PRECISION(cholesky_steps);
+
 INLINE void list_definite(array_list *list, system_call *call, direction factor) {
     add_matrix(list, &call->a, call->n, call->n, factor);
     add_matrix(list, &call->b, call->n, call->nrhs, IN_PLACE);

@@ -6,11 +6,8 @@
 #include "runtime/pool.h"
 
 enum {
-    CPU_MULTIPLE = 8,     /* of the leading block's order, for the gemm kernel's tiles */
-    DEVICE_MULTIPLE = 32, /* for the order of its panel kernel */
+    CPU_MULTIPLE = 8, /* of the leading block's order, for the gemm kernel's tiles */
     TILES_FROM = 768,
-    DEVICE_TILES_FROM = 4096,
-    DEVICE_TILE = 256,
     BUFFERS = 3, /* so many panels may be in use at once */
 };
 
@@ -39,10 +36,9 @@ static void factor_rest(const executor *on, const system_call *call, range done,
     factor(on, call, rest);
 }
 
-/* On a device, the steps after a failure still run, on a part whose contents are undefined. */
 static void factor(const executor *on, const system_call *call, range own) {
     on = length(own) < on->least_order ? on->fallback : on;
-    index_t multiple = on->on_device ? DEVICE_MULTIPLE : CPU_MULTIPLE;
+    index_t multiple = CPU_MULTIPLE;
     if (length(own) <= multiple)
         run_step(on, OP(potf2), &(panel_call){call, own});
     if (length(own) <= multiple || try_on(on, OP(potf2), &(panel_call){call, own}) == DONE)
@@ -61,7 +57,7 @@ typedef struct {
     const system_call *call;
     index_t order, tiles;
     _Atomic index_t failed_step; /* its tasks and those of later steps do nothing */
-    packed_operand *packed;      /* for each tile of a panel, as gemm's A; NULL on a device */
+    packed_operand *packed;      /* for each tile of a panel, as gemm's A */
     scalar *copies;              /* of each tile: packed, and then its adjoint as gemm's B */
 } tile_job;
 
@@ -95,8 +91,6 @@ static void solve_task(void *context, const task *self) {
     if (self->step >= job->failed_step)
         return;
     solve(job->on, job->call, panel, rows);
-    if (!job->packed)
-        return;
     index_t buffer = buffer_for(job, self->step, self->rows);
     matrix l21 = block_of_l(job->call, rows, panel);
     pack(job->on, &job->packed[buffer], length(rows), length(panel), l21,
@@ -110,17 +104,12 @@ static void update_task(void *context, const task *self) {
     const system_call *call = job->call;
     range i = call->a.stored == LOWER ? self->rows : self->columns,
           j = call->a.stored == LOWER ? self->columns : self->rows;
-    range panel = panel_of(job, self->step), rows = span_of(job, i), columns = span_of(job, j);
+    range rows = span_of(job, i), columns = span_of(job, j);
     if (self->step >= job->failed_step)
         return;
     matrix c = block_at(call->a, rows.first, columns.first);
-    if (job->packed)
-        subtract_product(job->on, &job->packed[buffer_for(job, self->step, i)], length(columns),
-                         adjoint_copy(job, buffer_for(job, self->step, j)), c);
-    else
-        subtract_product(job->on,
-                         &(packed_operand){length(rows), length(panel), .source = block_of_l(call, rows, panel)},
-                         length(columns), adjoint(block_of_l(call, columns, panel)), c);
+    subtract_product(job->on, &job->packed[buffer_for(job, self->step, i)], length(columns),
+                     adjoint_copy(job, buffer_for(job, self->step, j)), c);
 }
 
 /* The graph's grid has the tiles, and beside them a column for each buffer. */
@@ -128,24 +117,18 @@ static region buffer_cells(const tile_job *job, index_t step, range tiles) {
     return (region){tiles, {job->tiles + step % BUFFERS, job->tiles + step % BUFFERS + 1}};
 }
 
-/* A thread takes one tile at a time. A device takes the tile on the critical path, and then all the others at once. */
-static range tiles_after(const tile_job *job, index_t step, range before) {
-    return (range){before.end, job->packed || before.end == step + 1 ? before.end + 1 : job->tiles};
-}
-
-#define EACH_GROUP(group, after) \
-    for (range group = tiles_after(job, k, after); group.first < job->tiles; group = tiles_after(job, k, group))
+#define EACH_TILE(tile, from) for (range tile = {from, (from) + 1}; tile.first < job->tiles; tile.first++, tile.end++)
 
 static void submit_tiles(task_graph *graph, const tile_job *job) {
     for (index_t k = 0; k < job->tiles; k++) {
         range own = {k, k + 1};
         submit(graph, (task){factor_task, k, .is_urgent = true}, (footprint){.writes = {{own, own}}});
-        EACH_GROUP (i, own) {
+        EACH_TILE (i, k + 1) {
             submit(graph, (task){solve_task, k, i, own, .is_urgent = true},
                    (footprint){{{own, own}}, {{i, own}, buffer_cells(job, k, i)}});
         }
-        EACH_GROUP (j, own) {
-            EACH_GROUP (i, ((range){0, j.first})) {
+        EACH_TILE (j, k + 1) {
+            EACH_TILE (i, j.first) {
                 submit(graph, (task){update_task, k, i, j, .is_urgent = j.first == k + 1},
                        (footprint){{buffer_cells(job, k, i), buffer_cells(job, k, j)}, {{i, j}}});
             }
@@ -154,17 +137,15 @@ static void submit_tiles(task_graph *graph, const tile_job *job) {
 }
 
 static bool factor_in_tiles(const executor *on, const system_call *call) {
-    index_t n = call->n, order = on->on_device ? DEVICE_TILE : size_for(tile_orders, n), tiles = divide_up(n, order);
+    index_t n = call->n, order = size_for(tile_orders, n), tiles = divide_up(n, order);
     tile_job job = {on, call, order, tiles, .failed_step = tiles};
     layout_cursor memory = {0};
-    if (!on->on_device) {
-        do {
-            job.packed = CARVE(&memory, packed_operand, BUFFERS * tiles);
-            job.copies = CARVE(&memory, scalar, BUFFERS * tiles * copy_scalars(order));
-        } while (needs_placing(&memory));
-        if (!memory.base)
-            return false;
-    }
+    do {
+        job.packed = CARVE(&memory, packed_operand, BUFFERS * tiles);
+        job.copies = CARVE(&memory, scalar, BUFFERS * tiles * copy_scalars(order));
+    } while (needs_placing(&memory));
+    if (!memory.base)
+        return false;
     task_graph graph;
     open_graph_on(on, &graph, width_for(arithmetic_nanoseconds(n * n * order / 2)), tiles, tiles + BUFFERS, &job);
     submit_tiles(&graph, &job);
@@ -175,10 +156,10 @@ static bool factor_in_tiles(const executor *on, const system_call *call) {
 
 static outcome potrf(const executor *on, const void *record) {
     const system_call *call = record;
-    bool is_large = on->on_device ? call->n >= DEVICE_TILES_FROM : is_cpu(on) && call->n >= TILES_FROM;
-    if (!is_large || !factor_in_tiles(on, call))
+    if (on->on_device)
+        factor_definite_columns_on_device(on, call, (range){0, call->n});
+    else if (!is_cpu(on) || call->n < TILES_FROM || !factor_in_tiles(on, call))
         factor(on, call, (range){0, call->n});
-    run_step(on, OP(collect), call);
     return DONE;
 }
 
@@ -210,4 +191,4 @@ static const cost_figures cost = {"potrf",
                                   .step_microseconds = {1.4F, 0.6F}};
 
 OPERATION(potrf, system_call, list_potrf, count_potrf, potrf, .cost = &cost, .count_square = count_square_potrf,
-          .admits = FINITE_VALUES, .divisors = OUTPUT, .resume = resume_potrf);
+          .admits = FINITE_VALUES, .divisors = OUTPUT, .resume = resume_potrf, .by_columns = &cholesky_steps);

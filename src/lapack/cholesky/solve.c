@@ -54,4 +54,4 @@ static const cost_figures potrs_cost = {"trsm",           .cpu_share = 0.9F, .de
 OPERATION(potrs, system_call, list_potrs, count_potrs, potrs, .cost = &potrs_cost, .admits = FINITE_VALUES,
           .divisors = INPUT, .resume = resume_potrs);
 OPERATION(posv, system_call, list_posv, count_posv, posv, .cost = &posv_cost, .admits = FINITE_VALUES,
-          .divisors = OUTPUT, .resume = resume_posv);
+          .divisors = OUTPUT, .resume = resume_posv, .by_columns = &cholesky_steps);

@@ -6,8 +6,7 @@
 #include "runtime/pool.h"
 
 enum {
-    CPU_MULTIPLE = 8,     /* of columns in the left half, for the gemm kernel's tiles */
-    DEVICE_MULTIPLE = 32, /* for the width of its panel kernel */
+    CPU_MULTIPLE = 8, /* of columns in the left half, for the gemm kernel's tiles */
     PANELS_FROM = 160,
     TALL_RATIO = 4,            /* a taller matrix has too few columns to share out, and its recursion shares the rows */
     ALONE_NANOSECONDS = 70000, /* shorter work would pass from cache to cache more often than its sharing repays */
@@ -22,11 +21,9 @@ static range pivots_of(const system_call *call, range columns) {
     return (range){columns.first, min(call->m, columns.end)};
 }
 
-/* A device's panel kernel interchanges whole rows by itself. */
 static void interchange(const executor *on, const system_call *call, range panel, range columns) {
-    if (!on->on_device)
-        laswp(on, call->m, length(columns), block_at(call->a, 0, columns.first), call->pivots, pivots_of(call, panel),
-              false);
+    laswp(on, call->m, length(columns), block_at(call->a, 0, columns.first), call->pivots, pivots_of(call, panel),
+          false);
 }
 
 /* U12 = inv(L11) P A12. Returns it. */
@@ -53,8 +50,7 @@ static void factor_rest(const executor *on, const system_call *call, range left,
 }
 
 static void factor(const executor *on, const system_call *call, range columns) {
-    index_t n = length(columns), rows = call->m - columns.first,
-            multiple = on->on_device ? DEVICE_MULTIPLE : CPU_MULTIPLE;
+    index_t n = length(columns), rows = call->m - columns.first, multiple = CPU_MULTIPLE;
     if (n < on->least_order && n < call->n)
         on = on->fallback;
     if (n == 1)
@@ -118,13 +114,14 @@ static bool factor_in_panels(const executor *on, const system_call *call) {
 static outcome getrf(const executor *on, const void *record) {
     const system_call *call = record;
     index_t m = call->m, n = call->n, rank = min(m, n);
-    if (is_cpu(on) && rank < PANELS_FROM && arithmetic_nanoseconds(m * n * rank / 3) < ALONE_NANOSECONDS) {
+    if (on->on_device) {
+        factor_columns_on_device(on, call, (range){0, n});
+    } else if (is_cpu(on) && rank < PANELS_FROM && arithmetic_nanoseconds(m * n * rank / 3) < ALONE_NANOSECONDS) {
         bool before = work_alone(true);
         factor(on, call, (range){0, n});
         work_alone(before);
     } else if (!is_cpu(on) || rank < PANELS_FROM || m > TALL_RATIO * n || !factor_in_panels(on, call)) {
         factor(on, call, (range){0, n});
-        run_step(on, OP(collect), call);
     }
     return DONE;
 }
@@ -155,4 +152,4 @@ static const cost_figures cost = {"gesv",
                                   .step_microseconds = {3.6F, 3.6F}};
 
 OPERATION(getrf, system_call, list_getrf, count_getrf, getrf, .cost = &cost, .admits = FINITE_VALUES,
-          .divisors = OUTPUT, .resume = resume_getrf);
+          .divisors = OUTPUT, .resume = resume_getrf, .by_columns = &lu_steps);

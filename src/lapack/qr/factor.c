@@ -7,7 +7,7 @@
 
 enum { PIECE_ROWS = 1024, MAX_PIECES = 32, TASK_COLUMNS = 96, LEAST_TASK_ELEMENTS = 8192, FEW_ROWS = 2 };
 enum { SHORT_LQ_ROW = 6, SMALL_LQ_WORK = 64 * KIB, OBLONG_LQ_RATIO = IS_COMPLEX ? 1 : 3 };
-enum { PACKED_FROM_COLUMNS = 160, LEAST_PACKED_WIDTH = 48 };
+enum { PACKED_FROM_COLUMNS = 160, LEAST_PACKED_WIDTH = 48, MANY_CORES = 12 };
 enum { LONG_RATIO = 8 }; /* of the longer side to the shorter, from which a matrix counts as tall or wide */
 
 /* Between these sizes a product of two entries neither overflows nor loses digits, nor does a sum of such. */
@@ -222,7 +222,8 @@ static bool is_small_lq(index_t m, index_t n) {
 /* Many cores wait for the panels, so there a narrower one gains more than its products lose. */
 static index_t panel_width(index_t m, index_t n) {
     static const size_step on_many_cores[] = {{6000, 96}, {2400, 48}, {0, 24}};
-    return min(block_width(m, n / 2), tuning.has_many_cores ? size_for(on_many_cores, min(m, n)) : INT64_MAX);
+    index_t usual = block_width(m, n / 2), narrow = size_for(on_many_cores, min(m, n));
+    return narrow < usual && cores_of_machine() >= MANY_CORES ? narrow : usual;
 }
 
 void factor_by_columns(const executor *on, index_t m, index_t n, matrix a, scalar *tau) {
