@@ -82,18 +82,18 @@ template <class WarpTile, int DOWN, int ACROSS, int RING, int BLOCKS_AT_ONCE> st
     static constexpr int STAGE_SIZE = (A_PITCH + B_PITCH) * DEPTH<T>, SHARED_BYTES = STAGES * STAGE_SIZE * sizeof(T);
 };
 
-/* A tile has layers: the members of a batch, or the slices of a depth that is split. Blocks take tiles in turn. */
+/* blockIdx.y counts the members of a batch, or the slices of a depth that is split. */
 struct Spread {
     gpu_batch batch;
     int64_t slice_depth;
     void *partial_sums; /* an m by n matrix for each slice, or NULL if there is one slice */
-    unsigned tiles, layers;
 };
 
 /* Tiles are taken in bands, so that those which run together share their panels in the level-2 cache. */
-DEVICE void locate_tile(unsigned tile, unsigned down, unsigned across, unsigned *row, unsigned *column) {
+DEVICE void locate_tile(unsigned down, unsigned across, unsigned *row, unsigned *column) {
     constexpr unsigned BAND = 12;
-    unsigned first = tile / (BAND * across) * BAND, height = min(BAND, down - first), number = tile - first * across;
+    unsigned first = blockIdx.x / (BAND * across) * BAND, height = min(BAND, down - first),
+             number = blockIdx.x - first * across;
     *row = first + number % height, *column = number / height;
 }
 
@@ -180,15 +180,17 @@ DEVICE void store_partial(const Warp &warp, typename Warp::Sum *to, int64_t m, i
                 to[top + Warp::row(i) + (left + Warp::column(j)) * m] = warp.sum(i, j);
 }
 
-template <class Tile> DEVICE void multiply_tile(gpu_product call, const Spread &spread, unsigned tile, unsigned layer) {
+template <class Tile>
+__global__ void __launch_bounds__(Tile::THREADS, Tile::RESIDENT) multiply_tile(gpu_product call, Spread spread) {
     using T = typename Tile::T;
     using Warp = typename Tile::Warp;
     unsigned tile_row, tile_column;
-    locate_tile(tile, divide_up(call.m, Tile::ROWS), divide_up(call.n, Tile::COLUMNS), &tile_row, &tile_column);
+    locate_tile(divide_up(call.m, Tile::ROWS), divide_up(call.n, Tile::COLUMNS), &tile_row, &tile_column);
     int64_t top = int64_t(tile_row) * Tile::ROWS, left = int64_t(tile_column) * Tile::COLUMNS;
     if (!holds(call.c.part, top + Tile::ROWS - 1, left) && !holds(call.c.part, top, left + Tile::COLUMNS - 1))
         return;
-    int64_t member = spread.partial_sums ? 0 : layer, first = spread.partial_sums ? layer * spread.slice_depth : 0;
+    int64_t member = spread.partial_sums ? 0 : blockIdx.y,
+            first = spread.partial_sums ? blockIdx.y * spread.slice_depth : 0;
     call.a.data = at<T>(call.a, top, first) + member * spread.batch.a;
     call.b.data = at<T>(call.b, first, left) + member * spread.batch.b;
     call.c.data = static_cast<T *>(call.c.data) + member * spread.batch.c;
@@ -199,22 +201,8 @@ template <class Tile> DEVICE void multiply_tile(gpu_product call, const Spread &
     top += threadIdx.x / WARP % Tile::WARPS_DOWN * Warp::ROWS,
         left += threadIdx.x / WARP / Tile::WARPS_DOWN * Warp::COLUMNS;
     if (spread.partial_sums)
-        store_partial(warp, static_cast<typename Warp::Sum *>(spread.partial_sums) + layer * call.m * call.n, call.m,
-                      call.n, top, left);
+        store_partial(warp, static_cast<typename Warp::Sum *>(spread.partial_sums) + blockIdx.y * call.m * call.n,
+                      call.m, call.n, top, left);
     else
         store(warp, call, top, left);
-}
-
-/* With TAKES_TURNS, a few blocks do all the work, and leave the other multiprocessors free. */
-template <class Tile, bool TAKES_TURNS>
-__global__ void __launch_bounds__(Tile::THREADS, Tile::RESIDENT) multiply_tiles(gpu_product call, Spread spread) {
-    if constexpr (TAKES_TURNS) {
-#pragma unroll 1
-        for (unsigned turn = blockIdx.x; turn < spread.tiles * spread.layers; turn += gridDim.x) {
-            multiply_tile<Tile>(call, spread, turn % spread.tiles, turn / spread.tiles);
-            await_copy_groups<0>();
-        }
-    } else {
-        multiply_tile<Tile>(call, spread, blockIdx.x, blockIdx.y);
-    }
 }

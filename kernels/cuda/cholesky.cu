@@ -13,11 +13,37 @@ template <class T> struct Square {
     RealOf<T> diagonal[WIDTH<T> + 1];          /* an entry lacks only the term from the column before it */
 };
 
+/* A pivot's root and the reciprocal of that. sqrt and division have branches, which would keep the compiler from
+ * hiding them behind a row's update, so a moderate pivot takes Newton's method, which rounds as they do. */
+template <class R> struct Pivot {
+    R square, root, inverse;
+
+    DEVICE void start(R value) {
+        square = value;
+        if constexpr (sizeof(R) == 4) {
+            asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(square));
+        } else {
+            asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(square));
+            const R error = fma(-square * inverse, inverse, R(1));
+            inverse = fma(inverse * error, fma(R(0.375), error, R(0.5)), inverse);
+        }
+        root = square * inverse;
+        root = fma(fma(-root, root, square), R(0.5) * inverse, root);
+        inverse = fma(fma(-root, inverse, R(1)), inverse, inverse);
+    }
+
+    DEVICE bool is_positive() {
+        if (square > 0 && !is_moderate(square))
+            root = sqrt(square), inverse = 1 / root;
+        return square > 0;
+    }
+};
+
 template <class T> struct Row {
     T values[WIDTH<T>];
     T *next; /* in A, for a row below the square */
     int64_t step;
-    RealOf<T> pivot;
+    Pivot<RealOf<T>> pivot;
 
     /* Takes columns j to `end`, of which at most LIVE are left. Each shifts the values by one place, so that the loop
      * need not be unrolled. All threads work out the next pivot, which saves a barrier. Returns where it has stopped.
@@ -25,18 +51,17 @@ template <class T> struct Row {
     template <int LIVE> DEVICE int eliminate(Square<T> &square, int j, int end) {
         const int i = threadIdx.x;
 #pragma unroll 1
-        for (; j < end && pivot > 0; j++) {
-            const RealOf<T> root = sqrt(pivot);
-            const T l = i == j ? make<T>(root) : 1 / root * values[0];
+        for (; j < end && pivot.is_positive(); j++) {
+            const T l = i == j ? make<T>(pivot.root) : pivot.inverse * values[0];
             if (j <= i && i < WIDTH<T>)
                 square.columns[j][i - j] = l;
             if (i == j + 1)
                 square.diagonal[i] = re(values[1]);
-            __syncthreads();
-            const T *column = square.columns[j];
-            pivot = re(add_product(make<T>(square.diagonal[j + 1]), -column[1], conjugate_if(true, column[1])));
             if (next)
                 *next = l, next += step;
+            __syncthreads();
+            const T *column = square.columns[j];
+            pivot.start(re(add_product(make<T>(square.diagonal[j + 1]), -column[1], conjugate_if(true, column[1]))));
 #pragma unroll
             for (int c = 1; c < LIVE; c++)
                 values[c - 1] = add_product(values[c], -l, conjugate_if(true, column[c]));
@@ -56,7 +81,7 @@ __global__ void __launch_bounds__(THREADS) factor_columns(gpu_cholesky_panel pan
     const int stored = is_in_square ? (i < n ? int(i) + 1 : 0) : i < panel.m ? n : 0;
     Row<T> row;
     row.next = !is_in_square && stored > 0 ? at<T>(panel.a, i, 0) : nullptr, row.step = panel.a.column_step;
-    row.pivot = re(*at<T>(panel.a, 0, 0));
+    row.pivot.start(re(*at<T>(panel.a, 0, 0)));
     const T *from = at<T>(panel.a, i, 0);
 #pragma unroll
     for (int c = 0; c < WIDTH<T>; c++, from += row.step)
@@ -76,7 +101,7 @@ __global__ void __launch_bounds__(THREADS) factor_columns(gpu_cholesky_panel pan
     for (int j = threadIdx.x / WIDTH<T>; j < done && j <= own && own < n; j += THREADS / WIDTH<T>)
         *at<T>(panel.a, own, j) = square.columns[j][own - j];
     if (done < n && threadIdx.x == 0)
-        *at<T>(panel.a, done, done) = make<T>(row.pivot), *panel.info = panel.first + done + 1;
+        *at<T>(panel.a, done, done) = make<T>(row.pivot.square), *panel.info = panel.first + done + 1;
 }
 
 } // namespace

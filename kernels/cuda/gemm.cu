@@ -1,8 +1,6 @@
 /* Chooses how to cut a product into tiles, by a rough estimate of the time that each way takes. */
 #include "cuda/block_tiles.cuh"
 #include "cuda/partial_sums.cuh"
-#include <cstdlib>
-#define KNOB(n, d) (getenv(n) ? atoi(getenv(n)) : (d))
 
 namespace {
 
@@ -17,32 +15,26 @@ struct Plan {
     void (*launch)(const gpu_queue *on, const gpu_product &call, gpu_batch batch, int64_t slices);
 };
 
-template <class Tile, bool TAKES_TURNS>
-void launch(const gpu_queue *on, const gpu_product &call, gpu_batch batch, int64_t slices) {
+template <class Tile> void launch(const gpu_queue *on, const gpu_product &call, gpu_batch batch, int64_t slices) {
     using T = typename Tile::T;
-    [[maybe_unused]] static cudaError_t once = cudaFuncSetAttribute(
-        multiply_tiles<Tile, TAKES_TURNS>, cudaFuncAttributeMaxDynamicSharedMemorySize, Tile::SHARED_BYTES);
+    [[maybe_unused]] static cudaError_t once =
+        cudaFuncSetAttribute(multiply_tile<Tile>, cudaFuncAttributeMaxDynamicSharedMemorySize, Tile::SHARED_BYTES);
     Spread spread = {batch, divide_up(call.k, slices * DEPTH<T>) * DEPTH<T>, slices > 1 ? on->workspace : nullptr};
     slices = slices > 1 ? divide_up(call.k, spread.slice_depth) : 1;
-    spread.tiles = divide_up(call.m, Tile::ROWS) * divide_up(call.n, Tile::COLUMNS),
-    spread.layers = slices * batch.count;
-    dim3 grid =
-        TAKES_TURNS ? dim3(least(on->processors, spread.tiles * spread.layers)) : dim3(spread.tiles, spread.layers);
-    multiply_tiles<Tile, TAKES_TURNS><<<grid, Tile::THREADS, Tile::SHARED_BYTES, on->stream>>>(call, spread);
+    dim3 grid(divide_up(call.m, Tile::ROWS) * divide_up(call.n, Tile::COLUMNS), slices * batch.count);
+    multiply_tile<Tile><<<grid, Tile::THREADS, Tile::SHARED_BYTES, on->stream>>>(call, spread);
     if (spread.partial_sums)
         launch_add_slices<T, typename Tile::Warp::Sum>(on, call, slices);
 }
 
 /* `speed` is relative to the largest tile's, whose operands are used most often for each time that they are loaded. */
-template <class Tile, bool TAKES_TURNS = false>
+template <class Tile>
 void consider(const gpu_queue *on, Plan *best, double speed, const gpu_product &call, int64_t count) {
     using T = typename Tile::T;
     constexpr int PARTS = 1 + HAS_TWO_PARTS<T>;
     int64_t down = divide_up(call.m, Tile::ROWS), across = divide_up(call.n, Tile::COLUMNS);
-    int64_t tiles =
-        count * (down * across - (call.c.part == GPU_WHOLE ? 0
-                                                           : least(call.m, call.n) / Tile::ROWS *
-                                                                 (least(call.m, call.n) / Tile::COLUMNS - 1) / 2));
+    int64_t order = call.c.part == GPU_WHOLE ? 0 : least(call.m, call.n); /* of the triangle that is left out */
+    int64_t tiles = count * (down * across - order / Tile::ROWS * (order / Tile::COLUMNS - 1) / 2);
     int64_t limit = least(least(MOST_SLICES, call.k / (2 * DEPTH<T>)), most_slices<typename Tile::Warp::Sum>(call));
     for (int64_t slices = 1; Tile::SHARED_BYTES <= on->shared_bytes && (slices == 1 || (count == 1 && slices <= limit));
          slices += 1 + slices / 8) {
@@ -54,7 +46,7 @@ void consider(const gpu_queue *on, Plan *best, double speed, const gpu_product &
         double adding = LAUNCH_TIME + double(slices * call.m * call.n) * PARTS * PARTIAL_SUM_TIME / on->processors;
         double time = LAUNCH_TIME + fmax(arithmetic, waiting) + (slices > 1 ? adding : 0);
         if (!best->launch || time < best->time)
-            *best = {time, slices, launch<Tile, TAKES_TURNS>};
+            *best = {time, slices, launch<Tile>};
     }
 }
 
@@ -96,31 +88,10 @@ template <class T> gpu_product block_of(gpu_product call, int64_t top, int64_t l
     return call;
 }
 
-/* A large tile fills a multiprocessor, so each of a panel's many short kernels would wait for one to end. Unless the
- * product takes much longer than a panel does, it keeps off as many as the panel's rows need. */
-template <class T> bool multiply_beside_panel(const gpu_queue *on, const gpu_product &call) {
-    constexpr int64_t PANEL_ROWS_EACH = 256, FOR_UPDATES = 4;
-    const double LONGEST_TIME = KNOB("K3", 3000) * 1000.0 * CYCLE;
-    if (!call.makes_way || !on->is_double_as_fast || (call.c.part != GPU_WHOLE && !KNOB("K5", 0)))
-        return false;
-    gpu_queue fewer = *on;
-    fewer.processors -= call.c.part != GPU_WHOLE
-                            ? KNOB("K5", 0)
-                            : int(least(on->processors / 3,
-                                        divide_up(most(call.m, call.k), PANEL_ROWS_EACH) + KNOB("K4", FOR_UPDATES)));
-    Plan plan = {};
-    consider<typename Tiles<TensorTile, T>::Large, true>(&fewer, &plan, 1, call, 1);
-    if (!plan.launch || plan.time > LONGEST_TIME)
-        return false;
-    return plan.launch(&fewer, call, {1}, plan.slices), true;
-}
-
 /* The last round of large tiles may leave most multiprocessors idle. Then its share of C, as a strip of rows or of
  * columns, is better made a product of its own. */
 template <class T> void multiply_one(const gpu_queue *on, const gpu_product &call) {
     using Large = typename Tiles<TensorTile, T>::Large;
-    if (multiply_beside_panel<T>(on, call))
-        return;
     int64_t down = divide_up(call.m, Large::ROWS), across = divide_up(call.n, Large::COLUMNS);
     int64_t in_full_rounds = down * across / on->processors * on->processors;
     int64_t m = in_full_rounds / across * Large::ROWS, n = in_full_rounds / down * Large::COLUMNS;
@@ -166,8 +137,8 @@ void launch_gemm(const gpu_queue *on, gpu_type type, const gpu_product *product,
     if (call.k == 0)
         call.alpha = {0, 0};
     if (call.n > 1 && (call.c.row_step != 1 || (call.m == 1 && batch.count == 1))) {
-        call = {call.n,     call.m,    call.k,        transposed(call.b), transposed(call.a), transposed(call.c),
-                call.alpha, call.beta, call.makes_way};
+        call = {call.n,     call.m,   call.k, transposed(call.b), transposed(call.a), transposed(call.c),
+                call.alpha, call.beta};
         batch = {batch.count, batch.b, batch.a, batch.c};
     }
     if (batch.count == 1 && call.n == 1)

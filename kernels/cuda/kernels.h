@@ -80,7 +80,6 @@ typedef struct {
     int64_t m, n, k;
     gpu_matrix a, b, c;
     gpu_scalar alpha, beta;
-    bool makes_way; /* for the panels of a factorization, which run beside it on the other queue */
 } gpu_product;
 
 /* gemm.cu: for a general A and B, and for `count` products whose operands are so many elements apart. */

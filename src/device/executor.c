@@ -8,7 +8,7 @@ typedef struct {
     executor on;
     launch next;
     const operation *whole;
-    bool is_staged, has_queued;
+    bool is_staged, has_queued, is_in_graph;
     int workspaces;       /* how many are taken */
     device_status status; /* once it is bad, all later steps are passed over */
 } device_call;
@@ -55,9 +55,8 @@ static outcome run(const executor *on, operation *op, const void *record) {
     device_call *call = call_of(on);
     if (call->status != DEVICE_OK)
         return DONE;
-    /* A vendor's routines are slow to start, and would not make way for each other. */
-    bool is_in_graph = call->next.queue != MAIN_QUEUE || call->next.is_beside_urgent;
-    for (device_backend *backend = is_in_graph && on->backend->base ? on->backend->base : on->backend; backend;
+    /* A graph has many short steps, and a vendor's routines are slower to start. */
+    for (device_backend *backend = call->is_in_graph && on->backend->base ? on->backend->base : on->backend; backend;
          backend = backend->base) {
         device_status status = queue_routine(call, backend, op, record);
         if (status != DEVICE_REFUSED)
@@ -108,6 +107,7 @@ static void await_mark(device_call *call, int queue, int task) {
 static void run_graph(const void *on, const task_graph *graph) {
     device_call *call = call_of(on);
     bool is_nested = call->next.queue != MAIN_QUEUE;
+    call->is_in_graph = true;
     if (!is_nested)
         mark(call, MAIN_QUEUE, 0), await_mark(call, URGENT_QUEUE, 0);
     for (int number = 0; number < graph->count && call->status == DEVICE_OK; number++) {
@@ -115,13 +115,12 @@ static void run_graph(const void *on, const task_graph *graph) {
         int queue = call->next.queue = is_nested || node->task.is_urgent ? URGENT_QUEUE : MAIN_QUEUE;
         if (!is_nested && node->follows >= 0)
             await_mark(call, queue, node->follows);
-        call->next.is_beside_urgent = queue == MAIN_QUEUE;
         node->task.run(graph->context, &node->task);
         mark(call, queue, number);
     }
     if (!is_nested)
         mark(call, URGENT_QUEUE, 0), await_mark(call, MAIN_QUEUE, 0), call->next.queue = MAIN_QUEUE;
-    call->next.is_beside_urgent = false;
+    call->is_in_graph = is_nested;
 }
 
 device_status run_on_device(device_backend *backend, operation *op, const void *record, bool is_staged) {

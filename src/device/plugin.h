@@ -86,7 +86,6 @@ struct launch {
     const named_routine *routine;
     /* Device memory that lasts until the next request on this queue, or NULL. */
     void *(*scratch)(const launch *on, index_t bytes);
-    bool is_beside_urgent; /* work on the other queue, which should not have to wait for this */
 };
 
 /* Each copy queue is used from any thread, for one copy at a time. All else comes from one thread with a large stack.

@@ -4,7 +4,6 @@
 
 static void multiply(const launch *on, product_call call) {
     gpu_product product = as_product(&call);
-    product.makes_way = on->is_beside_urgent;
     launch_gemm(GPU, &product, (gpu_batch){.count = 1});
 }
 

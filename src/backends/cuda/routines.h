@@ -29,8 +29,7 @@ INLINE gpu_product as_product(const product_call *call) {
                          as_matrix(call->b),
                          as_matrix(call->c),
                          as_scalar(call->alpha),
-                         as_scalar(call->beta),
-                         false};
+                         as_scalar(call->beta)};
 }
 
 INLINE matrix as_column(vector x) { return transposed(general(x.data, x.inc)); }

@@ -4,10 +4,8 @@
 #include "lapack/cholesky/cholesky.h"
 #include "lapack/panels.h"
 
-#include <stdlib.h>
-
 /* A wider panel makes better products, and more work on the critical path. */
-static const size_step panel_widths[] = {{8000, 512}, {0, 256}};
+static const size_step panel_widths[] = {{8000, 512}, {3000, 256}, {0, 128}};
 
 typedef struct {
     const executor *on;
@@ -51,7 +49,7 @@ void factor_definite_columns_on_device(const executor *on, const system_call *ca
              block_at(transposed(job.l), 0, columns.first));
     }
     update(&job, (range){0, columns.first}, columns);
-    index_t n = length(columns), width = getenv("K2") ? atoi(getenv("K2")) : size_for(panel_widths, n);
+    index_t n = length(columns), width = size_for(panel_widths, n);
     factor_by_panels(on, &(panel_schedule){n, n, width, round_up(n, width), 1, &job, factor_task, update_task});
     run_step(on, OP(collect), call);
 }

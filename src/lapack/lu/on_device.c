@@ -3,10 +3,8 @@
 #include "lapack/lu/lu.h"
 #include "lapack/panels.h"
 
-#include <stdlib.h>
-
 /* A wider panel makes better products, and more work on the critical path. */
-static const size_step panel_widths[] = {{14000, 512}, {3000, 256}, {0, 128}};
+static const size_step panel_widths[] = {{9000, 512}, {3000, 256}, {0, 128}};
 
 typedef struct {
     const executor *on;
@@ -60,8 +58,7 @@ void factor_columns_on_device(const executor *on, const system_call *call, range
     range earlier = {0, min(call->m, columns.first)};
     move_rows(&job, earlier, columns);
     eliminate(&job, earlier, columns);
-    index_t end = min(call->m, columns.end),
-            width = getenv("K1") ? atoi(getenv("K1")) : size_for(panel_widths, min(call->m, call->n));
+    index_t end = min(call->m, columns.end), width = size_for(panel_widths, min(call->m, call->n));
     if (end > columns.first)
         factor_by_panels(on, &(panel_schedule){length(columns), end - columns.first, width,
                                                round_up(length(columns), width), 1, &job, factor_task, update_task});
