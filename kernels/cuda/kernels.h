@@ -129,6 +129,7 @@ enum { GPU_PANEL_WIDTH = 32, GPU_LU_MOST_ROWS = 65536 };
 typedef struct {
     int64_t info, pivots[GPU_LU_MOST_ROWS];
     int sources[GPU_LU_MOST_ROWS], destinations[GPU_LU_MOST_ROWS];
+    int steps; /* that lasyf has taken. It keeps the row at each position, and each row's position, in the two above. */
 } gpu_factor_state;
 
 /* lu.cu: factors columns of a matrix with m rows, from their diagonal down. `info` gets the first zero pivot. */
@@ -148,6 +149,17 @@ typedef struct {
 int64_t gpu_lu_panel_height(const gpu_queue *on, gpu_type type); /* the most rows that this GPU can take */
 void launch_lu_panel(const gpu_queue *on, gpu_type type, const gpu_lu_panel *panel);
 void launch_row_moves(const gpu_queue *on, gpu_type type, const gpu_row_moves *call);
+
+/* ldl.cu: the step lasyf, for no more rows than an LU may have. */
+enum { GPU_LDL_WIDTH = 63 };
+
+typedef struct {
+    int64_t n, first, end;
+    gpu_matrix a, work, w, l, trials;
+    gpu_factor_state *state;
+} gpu_ldl_panel;
+
+void launch_ldl_panel(const gpu_queue *on, gpu_type type, const gpu_ldl_panel *panel);
 
 /* qr.cu and hessenberg.cu: the steps geqr2 and lahr2 of core/lapack_calls.h. Nothing is conjugated. */
 typedef struct {

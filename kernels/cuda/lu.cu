@@ -1,51 +1,11 @@
 /* Each thread keeps one row of the panel in registers, so a column costs one exchange of candidates between blocks
  * and no other memory traffic. Rows do not move until the end: an interchange only swaps two threads' row numbers. */
-#include "cuda/exchange.cuh"
+#include "cuda/pivots.cuh"
 
 namespace {
 
 constexpr int WARPS = 8, THREADS = WARPS * WARP, MAX_BLOCKS = GPU_LU_MOST_ROWS / THREADS, WIDTH = GPU_PANEL_WIDTH;
 static_assert(WIDTH == WARP, "a lane passes on each column");
-
-/* Sizes are compared as integers, which orders NaN too: there is always exactly one winner. 0 is none. */
-struct alignas(16) Candidate {
-    unsigned high, low, row, owner;
-};
-
-template <class T> DEVICE Candidate candidate(bool is_open, T x, int row) {
-    const auto size = abs1(x);
-    Candidate own = {0, 0, unsigned(row), 0};
-    if constexpr (sizeof size == 4)
-        own.high = __float_as_uint(size);
-    else
-        own.high = __double2hiint(size), own.low = __double2loint(size);
-    own.high = is_open ? own.high | 1U << 31 : 0;
-    return own;
-}
-
-DEVICE bool is_better(Candidate a, Candidate b) {
-    return a.high != b.high ? a.high > b.high : a.low != b.low ? a.low > b.low : a.row < b.row;
-}
-
-DEVICE unsigned largest_in_warp(unsigned x) {
-#if __CUDA_ARCH__ >= 800
-    return __reduce_max_sync(ALL_LANES, x);
-#else
-    return over_warp(x, [](unsigned a, unsigned b) { return max(a, b); });
-#endif
-}
-
-/* The lane with the best. Ties in the first word are rare. */
-DEVICE int best_lane(Candidate own) {
-    bool leads = own.high == largest_in_warp(own.high);
-    unsigned leaders = __ballot_sync(ALL_LANES, leads);
-    if (__popc(leaders) > 1) {
-        leads &= own.low == largest_in_warp(leads ? own.low : 0);
-        leads &= ~own.row == largest_in_warp(leads ? ~own.row : 0);
-        leaders = __ballot_sync(ALL_LANES, leads);
-    }
-    return __ffs(leaders) - 1;
-}
 
 template <class T> struct Offers {
     Tagged<Candidate> candidates[MAX_BLOCKS];
@@ -61,24 +21,14 @@ template <class T> struct Shared {
 /* By the first warp, from the other warps' best rows. */
 template <class T> DEVICE void agree_on_pivot(Shared<T> &shared, Offers<T> &offers, unsigned tag) {
     const int lane = threadIdx.x;
-    const int warp = best_lane(lane < WARPS ? shared.of_warp[lane] : Candidate{0, 0, UINT32_MAX, 0});
+    const int warp = best_lane(lane < WARPS ? shared.of_warp[lane] : NO_CANDIDATE);
     Candidate best = shared.of_warp[warp];
     T value = shared.rows[warp][lane];
     if (gridDim.x > 1) {
-        best.owner = blockIdx.x;
         if (lane == 0)
             offers.candidates[blockIdx.x].post(best, tag);
         offers.rows[blockIdx.x][lane].post(value, tag);
-        for (int block = lane; block < gridDim.x; block += 2 * WARP) {
-            const int other = block + WARP < gridDim.x ? block + WARP : block;
-            Tagged<Candidate> seen[2];
-            do
-                seen[0] = offers.candidates[block].peek(), seen[1] = offers.candidates[other].peek();
-            while (!(seen[0].has(tag) & seen[1].has(tag)));
-#pragma unroll
-            for (const Tagged<Candidate> &each : seen)
-                best = is_better(each.value(), best) ? each.value() : best;
-        }
+        best = best_of_some(offers.candidates, best, tag);
         const int winner = best_lane(best);
         value = offers.rows[from_lane(best.owner, winner)][lane].await(tag);
         best.row = from_lane(best.row, winner);
@@ -111,7 +61,7 @@ template <class T> __global__ void __launch_bounds__(THREADS) factor_rows(gpu_lu
 #pragma unroll 1
     for (int j = 0; j < width; j++) {
         bool is_open = row >= j && row < m;
-        const Candidate own = candidate(is_open, values[0], row);
+        const Candidate own = candidate(is_open, values[0], row, blockIdx.x);
         if (best_lane(own) == threadIdx.x % WARP) {
             shared.of_warp[warp] = own;
 #pragma unroll

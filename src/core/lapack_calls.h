@@ -21,7 +21,7 @@ typedef struct {
     range columns;
 } panel_call;
 
-/* The next four are only for a device, and all their arrays are there. A panel has at most so many columns. */
+/* The next five are only for a device, and all their arrays are there. A panel has at most so many columns. */
 enum { DEVICE_PANEL_WIDTH = 32, DEVICE_CHOLESKY_WIDTH = sizeof(scalar) > 8 ? 32 : 64 };
 
 /* move_rows: makes the interchanges that a device has kept from these whole panels of getf2, in these columns other
@@ -30,6 +30,18 @@ typedef struct {
     const system_call *whole;
     range pivots, columns;
 } row_moves_call;
+
+/* lasyf: takes Bunch and Kaufman's elimination on to the end of these steps, or one further for a pair. The factors go
+ * to A, and the pivots are kept as for getf2. `work` is the matrix after the earlier panels, in its first order. W = L
+ * D and L have that order too, and DEVICE_LDL_WIDTH + 1 columns, with zeros wherever nothing is to be updated. */
+enum { DEVICE_LDL_WIDTH = 63, TRIAL_COLUMNS = 4 };
+
+typedef struct {
+    index_t n;
+    range steps;
+    matrix a, work, w, l;
+    matrix trials; /* room for so many columns that are brought up to date */
+} indefinite_panel_call;
 
 /* geqr2: QR of an m by n A. Also writes out V, which has room for n columns, and the triangle of S, such that
  * Q = I - V inv(S) V^H. A reflector that is the identity has a zero column in V, and 1 in S. */
@@ -61,8 +73,7 @@ typedef struct {
 typedef struct column_steps {
     void (*factor)(const executor *on, const system_call *call, range columns); /* once the earlier ones are done */
     operation *solve;
-    bool are_final;  /* no later step changes them */
-    bool has_pivots; /* so its panel kernel must hold whole columns */
+    bool are_final; /* no later step changes them */
 } column_steps;
 
 /* laswp: makes these of the pivots' row interchanges in the n columns of an m by n A, or takes them back. */

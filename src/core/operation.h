@@ -68,7 +68,8 @@ typedef struct operation {
     const cost_figures *cost;          /* NULL: never worth the copies to a device */
     demand (*count_square)(index_t n); /* of the problem that `xblas tune` times, if it does */
     admission admits;
-    direction divisors; /* the first array's diagonal, as it goes in or comes out, must be safe to divide by */
+    direction divisors;       /* the first array's diagonal, as it goes in or comes out, must be safe to divide by */
+    bool holds_whole_columns; /* of its first array, in a device's panel kernel, which limits their length */
 
     /* Finishes a call of which a lost device has returned whole output arrays and then whole columns. Without it,
      * results that replace inputs wait in scratch memory until all have arrived. */

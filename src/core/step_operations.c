@@ -20,6 +20,7 @@ static void list_scanned(array_list *list, void *record) {
 OPERATION(getf2, panel_call, .algorithm = NULL);
 OPERATION(potf2, panel_call, .algorithm = NULL);
 OPERATION(move_rows, row_moves_call, .algorithm = NULL);
+OPERATION(lasyf, indefinite_panel_call, .algorithm = NULL);
 OPERATION(geqr2, qr_panel_call, .algorithm = NULL);
 OPERATION(lahr2, hessenberg_panel_call, .algorithm = NULL);
 OPERATION(substitute, substitution_call, .algorithm = NULL);

@@ -59,6 +59,20 @@ static void check_generalized(char precision) {
     }
 }
 
+static void clear_diagonal(problem *call) {
+    for (long j = 0; j < call->n; j++)
+        put(&call->A, j, j, 0);
+}
+
+/* Several panels, some of which end in the middle of a pair. */
+static void check_indefinite(char precision) {
+    for (int i = 0; i < 4; i++) {
+        problem call = plan(i % 2 && is_complex(precision) ? "hetrf" : "sytrf", precision, 0, i < 2 ? 300 : 190, 0, 1);
+        call.uplo = "LUUL"[i];
+        expect_on_device(call, i < 2 ? NULL : clear_diagonal, 2);
+    }
+}
+
 /* Substitution then grows without bound, which only the CPU's scaling can follow. */
 static void make_defective(problem *call) { EACH_STORED(&call->A, i, j) put(&call->A, i, j, i <= j); }
 
@@ -132,7 +146,7 @@ int main(int argc, char **argv) {
     const char *wanted = getenv("XBLAS_TEST_PRECISIONS");
     for (const char *precision = wanted ? wanted : "sdcz"; *precision; precision++) {
         check_first_stages(*precision), check_least_squares(*precision, has_solver);
-        check_nonsymmetric(*precision), check_panels(*precision);
+        check_nonsymmetric(*precision), check_panels(*precision), check_indefinite(*precision);
         if (has_solver)
             check_generalized(*precision);
     }

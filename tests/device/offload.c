@@ -27,7 +27,8 @@ static const scenario scenarios[] = {
     {"orgqr", "LLNN", 400, 100, 70}, {"gesdd", "LLNO", 500, 70, 0},  {"syevd", "LLNV", 0, 140, 0},
     {"syevr", "LUNV", 0, 140, 0},    {"axpy", "LLNN", 0, 300000, 0}, {"gemv", "LLNN", 300, 200, 0},
     {"syr", "LUNN", 0, 300, 0},      {"gels", "LLNN", 300, 70, 2},   {"ormqr", "LLNN", 300, 90, 40},
-    {"gehrd", "LLNN", 0, 100, 0},    {"gelsd", "LLNN", 310, 300, 2}, {"sygvd", "LLNV", 0, 140, 0},
+    {"sytrf", "LUNN", 0, 140, 0},    {"gehrd", "LLNN", 0, 100, 0},   {"gelsd", "LLNN", 310, 300, 2},
+    {"sygvd", "LLNV", 0, 140, 0},
 };
 
 static problem problem_for(const scenario *s, char precision) {

@@ -82,6 +82,24 @@ static void move_rows(operation *op, const void *record) {
     (void)op;
 }
 
+/* The first panel finds all the factors. The others only have to come in order. */
+static void factor_indefinite(operation *op, const void *record) {
+    static index_t steps_taken;
+    const indefinite_panel_call *call = record;
+    index_t n = call->n;
+    if (call->steps.first == 0) {
+        lacpy(&cpu_executor, n, n, on_host(call->work), shaped(GENERAL, call->a.stored, on_host(call->a)));
+        kept_info = steps_taken = 0;
+        run_step(&cpu_executor, find_operation("sytrf", PRECISION),
+                 &(system_call){n, n, .a = on_host(call->a), .pivots = {kept_pivots, true}, &kept_info});
+    }
+    if (call->steps.first != steps_taken || length(call->steps) > DEVICE_LDL_WIDTH)
+        abort();
+    steps_taken = call->steps.end, (void)op;
+    fill_zeros(&cpu_executor, n, DEVICE_LDL_WIDTH + 1, on_host(call->w));
+    fill_zeros(&cpu_executor, n, DEVICE_LDL_WIDTH + 1, on_host(call->l));
+}
+
 static void other_step(operation *op, const void *record) {
     any_record copy;
     memcpy(&copy, record, op->record_bytes);
@@ -102,11 +120,11 @@ static void other_step(operation *op, const void *record) {
 }
 
 /* The variants. Those from NOW on read or write host memory, so cannot be put off. */
-enum { QUEUED, PANEL, MOVES, GEQR2, LAHR2, SUBSTITUTE, NOW, STEP, SOLVER };
+enum { QUEUED, PANEL, MOVES, LASYF, GEQR2, LAHR2, SUBSTITUTE, NOW, STEP, SOLVER };
 
 static device_status run(const launch *on, const void *record) {
-    static fake_work *const works[] = {compute,         factor_panel, move_rows,  fake_geqr2, fake_lahr2,
-                                       fake_substitute, compute,      other_step, solve};
+    static fake_work *const works[] = {compute,    factor_panel,    move_rows, factor_indefinite, fake_geqr2,
+                                       fake_lahr2, fake_substitute, compute,   other_step,        solve};
     int variant = on->routine->variant;
     if (strcmp(on->routine->name, "getf2") == 0 && ((const panel_call *)record)->whole->m > MOST_ROWS)
         return DEVICE_REFUSED;
@@ -138,7 +156,7 @@ const named_routine fake_cuda_routines[] = {
     OURS("syr2k", QUEUED), OURS("gemm_batch", QUEUED), OURS("omatcopy", QUEUED), OURS("imatcopy", QUEUED),
     OURS("getf2", PANEL), OURS("potf2", PANEL), OURS("collect", STEP), OURS("laswp", STEP), OURS("lacpy", STEP),
     OURS("find_zero", STEP), OURS("magnitude", NOW), OURS("geqr2", GEQR2), OURS("lahr2", LAHR2),
-    OURS("substitute", SUBSTITUTE), OURS("move_rows", MOVES), {0}};
+    OURS("substitute", SUBSTITUTE), OURS("move_rows", MOVES), OURS("lasyf", LASYF), {0}};
 
 const named_routine fake_cublas_routines[] = {
     BLAS(VENDORS), OURS("gemm", QUEUED), OURS("symm", QUEUED), VENDORS("potrf", NOW), VENDORS("geqrf", SOLVER),

@@ -23,6 +23,7 @@ foreach(name odd_auxiliaries identity_sides hard_indefinite hard_least_squares h
   test_program(${name} ${name}.c xblas)
   xblas_test(${name} "" ${name})
 endforeach()
+xblas_test(hard_indefinite_cuda gpu hard_indefinite cuda)
 test_program(bands bands.c xblas)
 foreach(isa ${instruction_sets})
   xblas_test(bands_${isa} "" bands ${isa})

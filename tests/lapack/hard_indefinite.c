@@ -113,8 +113,8 @@ static void check_large(const char *name, char precision, long n, int number) {
     forget_dense(), release_arrays(&input), release_arrays(&results[0]), release_arrays(&results[1]);
 }
 
-int main(void) {
-    use_backend("cpu");
+int main(int argc, char **argv) {
+    use_backend(argc > 1 ? argv[1] : "cpu");
     for (const char *precision = "sdcz"; *precision; precision++) {
         for (int is_hermitian = 0; is_hermitian <= is_complex(*precision); is_hermitian++) {
             check_hard_matrices(is_hermitian ? "hesv" : "sysv", *precision);

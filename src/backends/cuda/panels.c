@@ -1,17 +1,35 @@
 /* The panel kernels, and the other steps that LAPACK's algorithms take on a device. */
 #include "backends/cuda/routines.h"
 
-_Static_assert((int)DEVICE_PANEL_WIDTH <= (int)GPU_PANEL_WIDTH, "the kernels must take whole panels");
+_Static_assert((int)DEVICE_PANEL_WIDTH <= (int)GPU_PANEL_WIDTH && (int)DEVICE_LDL_WIDTH == (int)GPU_LDL_WIDTH,
+               "the kernels must take whole panels");
+
+/* Before a panel with pivots, which starts at this step. */
+static device_status prepare_to_pivot(const launch *on, index_t rows, index_t step) {
+    if (rows > device_of(on)->common.facts.panel_rows[PRECISION])
+        return DEVICE_REFUSED;
+    return step > 0 ? DEVICE_OK : cuda_clear(on, &device_of(on)->panels->info, sizeof(int64_t));
+}
 
 device_status cuda_getf2(const launch *on, const void *record) {
     const system_call *call = ((const panel_call *)record)->whole;
     range columns = ((const panel_call *)record)->columns;
-    gpu_factor_state *state = device_of(on)->panels;
-    if (call->m > device_of(on)->common.facts.panel_rows[PRECISION])
-        return DEVICE_REFUSED;
-    if (columns.first == 0 && cuda_clear(on, &state->info, sizeof state->info) != DEVICE_OK)
-        return DEVICE_LOST;
-    launch_lu_panel(GPU, &(gpu_lu_panel){call->m, call->a.ld, columns.first, length(columns), call->a.data, state});
+    device_status status = prepare_to_pivot(on, call->m, columns.first);
+    if (status != DEVICE_OK)
+        return status;
+    launch_lu_panel(
+        GPU, &(gpu_lu_panel){call->m, call->a.ld, columns.first, length(columns), call->a.data, device_of(on)->panels});
+    return cuda_launched(on);
+}
+
+device_status cuda_lasyf(const launch *on, const void *record) {
+    const indefinite_panel_call *call = record;
+    device_status status = prepare_to_pivot(on, call->n, call->steps.first);
+    if (status != DEVICE_OK)
+        return status;
+    launch_ldl_panel(GPU, &(gpu_ldl_panel){call->n, call->steps.first, call->steps.end, as_matrix(call->a),
+                                           as_matrix(call->work), as_matrix(call->w), as_matrix(call->l),
+                                           as_matrix(call->trials), device_of(on)->panels});
     return cuda_launched(on);
 }
 

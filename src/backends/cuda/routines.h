@@ -52,5 +52,5 @@ device_routine cuda_product PER_PRECISION(cuda_product), cuda_gemm_batch PER_PRE
 device_routine cuda_getf2 PER_PRECISION(cuda_getf2), cuda_potf2 PER_PRECISION(cuda_potf2),
     cuda_collect PER_PRECISION(cuda_collect), cuda_laswp PER_PRECISION(cuda_laswp),
     cuda_find_zero PER_PRECISION(cuda_find_zero), cuda_move_rows PER_PRECISION(cuda_move_rows),
-    cuda_geqr2 PER_PRECISION(cuda_geqr2), cuda_lahr2 PER_PRECISION(cuda_lahr2),
+    cuda_lasyf PER_PRECISION(cuda_lasyf), cuda_geqr2 PER_PRECISION(cuda_geqr2), cuda_lahr2 PER_PRECISION(cuda_lahr2),
     cuda_substitute PER_PRECISION(cuda_substitute);

@@ -100,6 +100,7 @@ const named_routine cuda_routines[] = {
     {"getf2", cuda_getf2, true, 0},
     {"potf2", cuda_potf2, true, 0},
     {"move_rows", cuda_move_rows, true, 0},
+    {"lasyf", cuda_lasyf, true, 0},
     {"geqr2", cuda_geqr2, true, 0},
     {"lahr2", cuda_lahr2, true, 0},
     {"substitute", cuda_substitute, true, 0},

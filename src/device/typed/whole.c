@@ -113,9 +113,8 @@ NOINLINE outcome run_whole(const executor *on, whole_call *call) {
         replaced += array->replaces_input ? array->down.m * array->down.n : 0;
         call->is_too_large |= call->op->resume && array->down.m > TALLEST_COLUMN && !call->has_resident_arrays;
     }
-    if (call->op->by_columns && call->op->by_columns->has_pivots)
-        call->is_too_large |=
-            ((const system_call *)call->record)->m > on->backend->context->facts.panel_rows[PRECISION];
+    call->is_too_large |= call->op->holds_whole_columns && !call->has_resident_arrays &&
+                          call->arrays[0].up.m > on->backend->context->facts.panel_rows[PRECISION];
     admission admits = call->has_resident_arrays ? ANY_VALUES : call->op->admits;
     if (!are_safe_divisors(divisor_count(call, INPUT), diagonal_of(call->arrays[0].up.host), admits))
         return DECLINED;

@@ -323,6 +323,8 @@ static NOINLINE index_t factor_in_panels(const executor *on, const system_call *
 
 static outcome sytrf(const executor *on, const void *record) {
     const system_call *call = record;
+    if (on->on_device)
+        return factor_indefinite_on_device(on, call);
     for (index_t k = 0; k < call->n && is_hermitian(call); k++)
         stored_column(call, k)[k] = diagonal_entry(call, k);
     factor_in_place(call, call->n >= PANELS_FROM ? factor_in_panels(on, call) : 0);
@@ -336,4 +338,9 @@ static demand count_sytrf(const void *record) {
     return (demand){n * n * n / 3, n * n, n};
 }
 
-OPERATION(sytrf, system_call, list_sytrf, count_sytrf, sytrf, .needs_host_memory = true);
+static const cost_figures cost = {
+    "potrf",         ALL_STEPS,   .cpu_share = 0.75F,         .device_share = 0.13F,
+    .scaling = 0.7F, .passes = 1, .serial_nanoseconds = 2.3F, .step_microseconds = {7, 7}};
+
+OPERATION(sytrf, system_call, list_sytrf, count_sytrf, sytrf, .cost = &cost, .admits = MODERATE_VALUES,
+          .holds_whole_columns = true);

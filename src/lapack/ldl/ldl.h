@@ -18,6 +18,9 @@ typedef struct {
     real norm, *reciprocal;
 } indefinite_condition_call;
 
+outcome factor_indefinite_on_device(const executor *on, const system_call *call)
+    PER_PRECISION(factor_indefinite_on_device);
+
 INLINE void list_indefinite(array_list *list, system_call *call, direction factors, direction pivots) {
     add_matrix(list, &call->a, call->n, call->n, factors);
     add_matrix(list, &call->b, call->n, call->nrhs, IN_PLACE);

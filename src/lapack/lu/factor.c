@@ -152,4 +152,4 @@ static const cost_figures cost = {"gesv",
                                   .step_microseconds = {3.6F, 3.6F}};
 
 OPERATION(getrf, system_call, list_getrf, count_getrf, getrf, .cost = &cost, .admits = FINITE_VALUES,
-          .divisors = OUTPUT, .resume = resume_getrf, .by_columns = &lu_steps);
+          .divisors = OUTPUT, .resume = resume_getrf, .by_columns = &lu_steps, .holds_whole_columns = true);

@@ -67,4 +67,4 @@ void factor_columns_on_device(const executor *on, const system_call *call, range
     run_step(on, OP(collect), &(system_call){call->m, columns.end, .pivots = call->pivots, call->info});
 }
 
-const column_steps lu_steps = {factor_columns_on_device, OP(getrs), .has_pivots = true};
+const column_steps lu_steps = {factor_columns_on_device, OP(getrs), .are_final = false};

@@ -70,4 +70,5 @@ static const cost_figures getrs_cost = {"trsm",           .cpu_share = 0.9F, .de
 OPERATION(getrs, system_call, list_getrs, count_getrs, getrs, .cost = &getrs_cost, .admits = FINITE_VALUES,
           .divisors = INPUT, .resume = resume_getrs);
 OPERATION(gesv, system_call, list_gesv, count_gesv, gesv, .cost = &gesv_cost, .count_square = count_square_gesv,
-          .admits = FINITE_VALUES, .divisors = OUTPUT, .resume = resume_gesv, .by_columns = &lu_steps);
+          .admits = FINITE_VALUES, .divisors = OUTPUT, .resume = resume_gesv, .by_columns = &lu_steps,
+          .holds_whole_columns = true);

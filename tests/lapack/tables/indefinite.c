@@ -173,7 +173,7 @@ static void try_special(problem call) {
     plant(call, 0), plant(call, NAN), plant(call, INFINITY);
 }
 
-#define TRF "uplo n A p " WORK " info", "Ap", "RC", indefinite_system, NULL, judge_indefinite
+#define TRF "uplo n A p " WORK " info", "Ap", "RCHGV", indefinite_system, NULL, judge_indefinite
 #define TRS "uplo n k A p B info", "B", "RC", indefinite_system, make_factored, judge_indefinite
 #define SV "uplo n k A p B " WORK " info", "ApB", "RC", indefinite_system, NULL, judge_indefinite
 #define TRI "uplo n A p work info", "A", "RC", indefinite_system, make_factored, judge_indefinite, NULL, size_work
