@@ -6,7 +6,7 @@
 #include "lapack/eigh/eigh.h"
 #include "runtime/pool.h"
 
-enum { LOGGED_COLUMNS = 512, ALWAYS_LOGGED = 32 * MIB / sizeof(scalar), VECTORS_AT_ONCE = 8 };
+enum { LOGGED_COLUMNS = 512, VECTORS_AT_ONCE = 8 };
 
 static void lay_out(two_stages *r, layout_cursor *memory, index_t n) {
     index_t band = bulge_kernels()->band;
@@ -21,8 +21,7 @@ static void lay_out(two_stages *r, layout_cursor *memory, index_t n) {
 }
 
 bool prepare_two_stages(const executor *on, two_stages *r, index_t n, bool has_vectors) {
-    r->log_room =
-        !has_vectors ? 0 : min(logged_from(n, 0), on->offer ? INT64_MAX : max(ALWAYS_LOGGED, LOGGED_COLUMNS * n));
+    r->log_room = !has_vectors ? 0 : on->offer ? logged_from(n, 0) : LOGGED_COLUMNS * n;
     layout_cursor memory = {0};
     do
         lay_out(r, &memory, n);
