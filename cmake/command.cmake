@@ -14,7 +14,7 @@ target_include_directories(xblas_files INTERFACE ${PROJECT_SOURCE_DIR}/src)
 
 # It writes the tuning file and prints profiles, so shares these with the library.
 set(shared_sources src/dispatch/tally.c src/dispatch/timings.c
-  src/runtime/gpu.c src/runtime/message.c src/runtime/processor.c src/runtime/ranks.c src/runtime/settings.c)
+  src/runtime/cache.c src/runtime/gpu.c src/runtime/message.c src/runtime/processor.c src/runtime/ranks.c src/runtime/settings.c)
 
 # What `xblas compare` preloads.
 add_library(xblas_watch MODULE src/forward/watch/watch.c src/forward/routines.c src/forward/stubs.S src/dispatch/tally.c

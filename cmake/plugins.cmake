@@ -44,7 +44,7 @@ if(NOT why_no_cuda)
   target_include_directories(xblas_cuda_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
   set(folder src/backends/cuda)
   xblas_add_plugin(cuda
-    SOURCES ${folder}/driver.c
+    SOURCES ${folder}/driver.c ${folder}/rates.c
     TYPED_SOURCES ${folder}/vectors.c ${folder}/matrices.c ${folder}/panels.c
     LINK xblas_cuda_headers)
   target_link_libraries(xblas_cuda PRIVATE xblas_cuda_kernels)
@@ -56,7 +56,7 @@ endif()
 if(TARGET xblas_cuda AND TARGET CUDA::cublas AND TARGET CUDA::cusolver)
   set(folder src/backends/cublas)
   xblas_add_plugin(cublas
-    SOURCES ${folder}/plugin.c
+    SOURCES ${folder}/plugin.c ${folder}/fixed_point.c
     TYPED_SOURCES ${folder}/blas.c ${folder}/lapack.c ${folder}/svd.c
     LINK CUDA::cublas CUDA::cusolver)
   # The cuda plug-in is always open by then, so is found by its name. Named as a file, it would stop make if it failed.
@@ -65,7 +65,7 @@ if(TARGET xblas_cuda AND TARGET CUDA::cublas AND TARGET CUDA::cusolver)
   add_dependencies(xblas_cublas xblas_cuda)
 
   # For the wheel, the same code linked with neither library. src/device/loader/vendor.c finds those of CUDA 12 or 13.
-  add_library(xblas_cublas_unlinked SHARED ${folder}/plugin.c
+  add_library(xblas_cublas_unlinked SHARED ${folder}/plugin.c ${folder}/fixed_point.c
     $<TARGET_OBJECTS:xblas_cublas_s> $<TARGET_OBJECTS:xblas_cublas_d>
     $<TARGET_OBJECTS:xblas_cublas_c> $<TARGET_OBJECTS:xblas_cublas_z>)
   target_link_libraries(xblas_cublas_unlinked PRIVATE xblas_options xblas_cuda_headers)

@@ -22,7 +22,7 @@ target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(test_support PUBLIC m ${CMAKE_DL_LIBS})
 
 set(fake_objects)
-xblas_per_precision(fake_objects fake_routines SOURCES fake_device/routines.c fake_device/panels.c)
+xblas_per_precision(fake_objects fake_routines SOURCES fake_device/routines.c fake_device/panels.c fake_device/emulation.c)
 xblas_add_library(xblas_fake "fake_device/device.c;fake_device/queues.c;${fake_objects}")
 set_target_properties(xblas_fake PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake)
 

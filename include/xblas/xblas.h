@@ -76,6 +76,10 @@ xblas_status xblas_set_device(int number);
 /* 0 means no cap. */
 xblas_status xblas_set_device_memory(size_t bytes);
 
+/* "auto", "on" or "off": whether cuBLAS may make double-precision products of integer ones, once that has passed
+ * xblas's tests of accuracy on the GPU. "auto" allows it where it is faster. */
+xblas_status xblas_set_fp64_emulation(const char *choice);
+
 /* "1" prints a table at exit, a file name writes CSV there, "" only counts, and NULL or "0" stops counting. */
 xblas_status xblas_set_profile(const char *target);
 const char *xblas_get_profile(void);

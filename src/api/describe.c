@@ -1,5 +1,6 @@
 /* Exports xblas_describe. */
 #include "backends/cuda/inventory.h"
+#include "device/emulation.h"
 #include "dispatch/choice.h"
 #include "runtime/host.h"
 #include "runtime/library.h"
@@ -64,17 +65,47 @@ static void describe_gpus(FILE *to) {
         fprintf(to, "  link: rated at %.0f GB/s\n", 1e-9 * gpu->link_bytes);
 }
 
+static void describe_emulation(FILE *to, const device_backend *device) {
+    device_rates rates = present_rates(device);
+    fprintf(to, "  %-10s emulated FP64: ", "");
+    if (!device->context->facts.can_emulate)
+        fputs("off, because it needs cuBLAS 13.1 or later\n", to);
+    else if (settings()->emulation == EMULATE_NEVER)
+        fputs("off, as XBLAS_FP64_EMULATION asks\n", to);
+    else if (device->emulation_fault)
+        fprintf(to, "off, because %s\n", device->emulation_fault);
+    else if (rates.emulated_flops == 0)
+        fputs("off, because the card's own is fast\n", to);
+    else
+        fprintf(to, "%s; it passed the accuracy tests, and runs dgemm at %.0f GFLOP/s\n",
+                emulated_flops_in_use(rates) > 0 ? "on" : "off, because it gains too little",
+                1e-9 * rates.emulated_flops);
+}
+
+/* Taking the lock brings emulation up to date with its setting. */
+static void describe_device(FILE *to, device_backend *device) {
+    const device_facts *facts = &device->context->facts;
+    if (lock_device(device))
+        unlock_device(device, DEVICE_OK);
+    fprintf(to, "  %-10s ready, on %s%s\n", backend_names[id_of(device)], facts->name,
+            facts->is_gpu ? "" : " (not a GPU, so used only when forced)");
+    if (device->rates.link_bytes > 0)
+        fprintf(to, "  %-10s measured: sgemm %.0f and dgemm %.0f GFLOP/s, link %.1f GB/s\n", "",
+                1e-9 * device->rates.flops[0], 1e-9 * device->rates.flops[1], 1e-9 * device->rates.link_bytes);
+    if (id_of(device) == CUBLAS)
+        describe_emulation(to, device);
+}
+
 static void describe_backends(FILE *to) {
     fprintf(to, "Back ends (in force: %s)\n", xblas_get_backend());
     for (backend_id id = REFERENCE; id < BACKEND_COUNT; id++) {
         const char *problem;
-        const device_backend *device = device_backend_of(id);
+        device_backend *device = device_backend_of(id);
         if (!start_backend(id, &problem))
             fprintf(to, "  %-10s not ready: %s\n  %-10s remedy: %s\n", backend_names[id], problem, "",
                     device ? device->remedy : "apt install libopenblas0 liblapacke");
         else if (device)
-            fprintf(to, "  %-10s ready, on %s%s\n", backend_names[id], device->context->facts.name,
-                    device->context->facts.is_gpu ? "" : " (not a GPU, so used only when forced)");
+            describe_device(to, device);
         else
             fprintf(to, "  %-10s ready\n", backend_names[id]);
     }

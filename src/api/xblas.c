@@ -118,6 +118,14 @@ EXPORT xblas_status xblas_set_device_memory(size_t bytes) {
     return XBLAS_OK;
 }
 
+EXPORT xblas_status xblas_set_fp64_emulation(const char *choice) {
+    int id = find_name(choice, emulation_names, EMULATION_CHOICES);
+    if (id < 0)
+        return XBLAS_BAD_VALUE;
+    settings()->emulation = (emulation_choice)id;
+    return XBLAS_OK;
+}
+
 EXPORT xblas_status xblas_set_profile(const char *target) {
     bool is_off = !target || strcmp(target, "0") == 0;
     if (!set_text(&settings()->profile, is_off ? NULL : target))

@@ -2,8 +2,6 @@
 
 #include "runtime/host.h"
 
-#include <math.h>
-
 runner ALL_PRECISIONS(run_streaming);
 
 /* Below this order, a factorization's steps take longer to send than to do. */
@@ -11,23 +9,6 @@ enum { LEAST_STREAMED_ORDER = 256 };
 
 #define STREAMING(id, row) \
     { id, {ALL_PRECISIONS(run_streaming)}, &cpu_executor, LEAST_STREAMED_ORDER, NULL, &device_backends[row] }
-
-/* Shares of the speed of a card's own library. */
-static const double own_kernel_share[2] = {0.85, 0.95}, clblast_single_share = 0.2, clblast_most_share = 0.8;
-
-static double guess_nvidia(const gpu_survey *gpu, bool is_double) {
-    return gpu->vendor == NVIDIA ? gpu->flops[is_double] : 0;
-}
-
-static double guess_opencl(const gpu_survey *gpu, bool is_double) {
-    return fmin(clblast_single_share * gpu->flops[0], clblast_most_share * gpu->flops[is_double]);
-}
-
-/* Where doubles are the faster, our kernel multiplies singles as doubles. */
-static double own_kernel_flops(const double flops[2], bool is_double) {
-    is_double |= flops[1] > flops[0];
-    return own_kernel_share[is_double] * flops[is_double];
-}
 
 static device_state nvidia = {UNOPENED_DEVICE}, opencl = {UNOPENED_DEVICE, .has_compiler = true};
 
@@ -40,8 +21,8 @@ device_backend device_backends[ROWS] = {
         .supplies = ALL_STEPS,
         .remedy = "install NVIDIA's driver, and if the plug-in is missing, build xblas again with CUDA 12 or later",
         .waking_seconds = 0.5,
-        .guess_flops = guess_nvidia,
-        .product_flops = own_kernel_flops,
+        .only_for = NVIDIA,
+        .guessed_flops = 10e12,
     },
     {
         .streaming = STREAMING(CUBLAS, CUBLAS_ROW),
@@ -51,7 +32,6 @@ device_backend device_backends[ROWS] = {
         .remedy = "install NVIDIA's driver and CUDA 12 or later, then build xblas again if the plug-in is missing",
         .is_vendor_library = true,
         .waking_seconds = 0.2,
-        .guess_flops = guess_nvidia,
         .gains_in_place = "gemm",
     },
     {
@@ -62,7 +42,7 @@ device_backend device_backends[ROWS] = {
         .yields_to = &device_backends[CUDA_ROW],
         .is_vendor_library = true,
         .waking_seconds = 2,
-        .guess_flops = guess_opencl,
+        .guessed_flops = 2e12,
     },
 };
 

@@ -10,11 +10,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const int64_t orders[] = {128, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096};
+static const int64_t orders[] = {128, 256, 384, 512, 768, 1024, 1536, 2048, 3072};
 
 /* A curve ends at the first call that takes this long. The model carries on from there. */
-static const double long_call_seconds = 0.12, repeated_below_seconds = 0.01, sampling_seconds = 0.025,
+static const double long_call_seconds = 0.03, repeated_below_seconds = 0.01, sampling_seconds = 0.005,
                     timeout_seconds = 60;
+
+enum { MOST_CONTENDERS = 3, ROUNDS = 3, LARGEST_REPEATED_ORDER = 1024 };
+
+typedef struct {
+    int count;
+    contender each[MOST_CONTENDERS];
+    backend_id ids[MOST_CONTENDERS];
+    double *memory, share_done;
+} field;
 
 static trial trial_for(int curve, int64_t order, double *memory) {
     trial call = {.in = curve % 2 ? IN_D : IN_S, .size = square(order)};
@@ -25,24 +34,40 @@ static trial trial_for(int curve, int64_t order, double *memory) {
 }
 
 /* 0 if the call could not be timed. */
-static index_t time_call(contender *who, int curve, int64_t order, double *memory, double share_done) {
-    trial call = trial_for(curve, order, memory);
-    show_progress(share_done, "%s %" PRId64 " on %s", name_of(call.routine, call.in), order, who->name);
-    fill_inputs(&call);
+static index_t time_call(const field *race, contender *who, int curve, int64_t order) {
+    trial call = trial_for(curve, order, race->memory);
+    show_progress(race->share_done, "%s %" PRId64 " on %s", name_of(call.routine, call.in), order, who->name);
     reply answer = ask(who, &(request){call, false, sampling_seconds}, timeout_seconds);
     return answer.verdict == TIMED ? (index_t)(1e9 * quantile(answer.samples, answer.sample_count, 0.5)) : 0;
 }
 
-/* One disturbance can cover all the samples of a short call, so those are timed again afterwards. */
-static void measure_curve(contender *who, int curve, timing_curve *times, double *memory, double share_done) {
-    index_t took = 1;
-    for (int i = 0; i < COUNT_OF(orders) && took > 0 && 1e-9 * (double)took < long_call_seconds && !is_interrupted; i++)
-        if ((took = time_call(who, curve, orders[i], memory, share_done)) > 0)
-            add_timing(times, orders[i], took);
-    for (struct timing *point = times->points; point < times->points + times->count && !is_interrupted; point++)
-        if (1e-9 * (double)point->nanoseconds < repeated_below_seconds &&
-            (took = time_call(who, curve, point->order, memory, share_done)) > 0)
-            point->nanoseconds = min(point->nanoseconds, took);
+static bool wants_time(const timing_curve *times, int point, int round) {
+    if (round > 0)
+        return point < times->count && orders[point] <= LARGEST_REPEATED_ORDER &&
+               1e-9 * (double)times->points[point].nanoseconds < repeated_below_seconds;
+    return point == times->count &&
+           (point == 0 || 1e-9 * (double)times->points[point - 1].nanoseconds < long_call_seconds);
+}
+
+/* Only the ratios between the back ends matter. So they take turns at each size, and meet the same disturbances. One of
+ * those can cover all the samples of a short call, which therefore keeps its best time of several rounds. */
+static void measure_curves(field *race, int curve, int round, timings *all) {
+    for (int point = 0; point < COUNT_OF(orders); point++) {
+        bool has_inputs = false;
+        for (int i = 0; i < race->count && !is_interrupted; i++) {
+            timing_curve *times = &all->curves[race->ids[i]][curve / 2][curve % 2];
+            if (!wants_time(times, point, round))
+                continue;
+            trial call = trial_for(curve, orders[point], race->memory);
+            if (!has_inputs)
+                fill_inputs(&call), has_inputs = true;
+            index_t took = time_call(race, &race->each[i], curve, orders[point]);
+            if (took > 0 && round > 0)
+                times->points[point].nanoseconds = min(times->points[point].nanoseconds, took);
+            else if (took > 0)
+                add_timing(times, orders[point], took);
+        }
+    }
 }
 
 static void print_summary(const timings *times, backend_id where) {
@@ -58,21 +83,54 @@ static void print_summary(const timings *times, backend_id where) {
     putchar('\n');
 }
 
+/* Starts a back end's process with one small product. */
+static contender start_contender(const field *race, backend_id where) {
+    contender who = {backend_names[where], .backend = backend_names[where]};
+    trial call = trial_for(0, orders[0], race->memory);
+    fill_inputs(&call);
+    time_call(race, &who, 0, orders[0]);
+    return who;
+}
+
+/* Under this setting a back end tests and times emulation as it starts, on any card, and remembers the outcome. */
+static void try_emulation(const field *race) {
+    const char *choice = getenv("XBLAS_FP64_EMULATION");
+    if (find_name(choice, emulation_names, EMULATION_CHOICES) > EMULATE_WHERE_FASTER)
+        return;
+    xblas_set_fp64_emulation("on");
+    contender who = start_contender(race, CUBLAS);
+    stop_contender(&who);
+    xblas_set_fp64_emulation("auto");
+}
+
 /* CLBlast is timed only where `auto` would use it, which is where our CUDA kernels cannot run. */
-static void measure_all(timings *times, const gpu_survey *gpu, double *memory) {
+static void line_up(field *race, const gpu_survey *gpu) {
     static const backend_id in_order[] = {CPU, CUDA, CUBLAS, CLBLAST};
-    int measured = 0, wanted = gpu->vendor == NO_VENDOR ? 1 : 3;
-    for (int i = 0; i < COUNT_OF(in_order) && measured < (in_order[i] == CLBLAST ? min(2, wanted) : wanted); i++) {
-        backend_id where = in_order[i];
-        contender who = {backend_names[where], .backend = backend_names[where]};
-        for (int curve = 0; curve < 2 * TIMED_ROUTINES && !*who.problem; curve++)
-            measure_curve(&who, curve, &times->curves[where][curve / 2][curve % 2], memory,
-                          (measured + curve / (2.0 * TIMED_ROUTINES)) / wanted);
-        stop_contender(&who), clear_progress();
-        if (is_interrupted)
-            return;
-        *who.problem ? (void)printf("%-8s  not timed: %s\n", who.name, who.problem) : print_summary(times, where);
-        measured += !*who.problem;
+    if (gpu->vendor == NVIDIA)
+        try_emulation(race);
+    for (int i = 0; i < (gpu->vendor == NO_VENDOR ? 1 : COUNT_OF(in_order)) && !is_interrupted; i++) {
+        if (in_order[i] == CLBLAST && race->count > 1)
+            break;
+        contender who = start_contender(race, in_order[i]);
+        if (*who.problem)
+            clear_progress(), printf("%-8s  not timed: %s\n", who.name, who.problem);
+        else
+            race->ids[race->count] = in_order[i], race->each[race->count++] = who;
+    }
+}
+
+static void measure_all(timings *times, const gpu_survey *gpu, double *memory) {
+    field race = {.memory = memory};
+    line_up(&race, gpu);
+    for (int step = 0; step < ROUNDS * 2 * TIMED_ROUTINES; step++) {
+        race.share_done = step / (ROUNDS * 2.0 * TIMED_ROUTINES);
+        measure_curves(&race, step % (2 * TIMED_ROUTINES), step / (2 * TIMED_ROUTINES), times);
+    }
+    clear_progress();
+    for (int i = 0; i < race.count; i++) {
+        stop_contender(&race.each[i]);
+        if (!is_interrupted)
+            print_summary(times, race.ids[i]);
     }
 }
 
@@ -105,4 +163,4 @@ static int tune(int count, char **arguments) {
 }
 
 const command tune_command = {"tune", "", "Measures this machine, so that auto chooses better.",
-                              "It takes about a minute. Run nothing else meanwhile.\n", tune};
+                              "It takes under a minute. Run nothing else meanwhile.\n", tune};

@@ -1,6 +1,8 @@
 #include "device/device.h"
 
+#include "device/emulation.h"
 #include "device/loader/plugin.h"
+#include "device/rates.h"
 #include "runtime/address_space.h"
 #include "runtime/message.h"
 #include "runtime/signals.h"
@@ -139,6 +141,7 @@ static device_status open_plugin(void *argument) {
     device_backend *backend = argument;
     if (!(backend->plugin = load_plugin(id_of(backend), backend->problem)))
         return close_because(backend, backend->problem), DEVICE_REFUSED;
+    watch_for_exit();
     device_context *context = backend->context = calloc(1, backend->plugin->context_bytes);
     if (!context)
         return close_because(backend, "there is no memory for it"), DEVICE_REFUSED;
@@ -152,17 +155,23 @@ static device_status open_plugin(void *argument) {
         (!backend->base && set_up_memory(backend->device) != DEVICE_OK))
         return close_because(backend, context->error), DEVICE_REFUSED;
     watch_for_exit();
+    if (find_rates(backend) == DEVICE_LOST || settle_emulation(backend) == DEVICE_LOST)
+        return close_because(backend, backend->device->context->error), DEVICE_REFUSED;
+    watch_for_exit();
     backend->has_started = true;
     backend->state = READY;
     return DEVICE_OK;
 }
 
+/* This comes before the lock is taken, so that a child forked meanwhile never waits for that lock. */
+bool announce_start(device_backend *backend) {
+    return atomic_compare_exchange_strong(&backend->state, &(readiness){UNSTARTED}, STARTING);
+}
+
 const char *start_device(device_backend *backend) {
-    if (backend->base && backend->state == UNSTARTED)
+    announce_start(backend);
+    if (backend->base && backend->state == STARTING)
         start_device(backend->base);
-    /* Marked before the lock is taken, so that a child forked meanwhile never waits for that lock. */
-    readiness unstarted = UNSTARTED;
-    atomic_compare_exchange_strong(&backend->state, &unstarted, STARTING);
     if (backend->state == STARTING) {
         lock(backend->device);
         if (backend->base && backend->base->state != READY)
@@ -190,6 +199,8 @@ bool lock_device(device_backend *backend) {
     device_status status = backend->state != READY  ? DEVICE_REFUSED
                            : device->plugin->verify ? device->plugin->verify(device->context)
                                                     : DEVICE_OK;
+    if (status == DEVICE_OK && !is_emulation_settled(backend))
+        status = run_job(device, settle_emulation, backend);
     if (status != DEVICE_OK)
         unlock_device(backend, status);
     return status == DEVICE_OK;

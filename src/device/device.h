@@ -46,20 +46,23 @@ typedef struct device_backend {
     capability supplies;
     const char *remedy; /* for when it cannot start */
 
-    /* What dispatch knows of it. Speeds are in operations a second, for single and for double precision. */
+    /* What dispatch knows of it. */
     const struct device_backend *yields_to; /* one that is faster on the same card, whatever an untimed guess says */
     bool is_vendor_library;
-    double waking_seconds;                                          /* once its base is awake */
-    double (*guess_flops)(const gpu_survey *gpu, bool is_double);   /* what its facts will say; 0 for another's card */
-    double (*product_flops)(const double flops[2], bool is_double); /* its own gemm's, where not the facts' */
-    const char *gains_in_place;                                     /* the operation that its base does more slowly */
+    double waking_seconds;      /* once its base is awake */
+    gpu_vendor only_for;        /* if it is not for any vendor's cards */
+    double guessed_flops;       /* until it has been timed on this card; high enough that it will be */
+    const char *gains_in_place; /* the operation that its base may do more slowly */
 
     _Atomic readiness state;
     atomic_bool has_started; /* then it has a plug-in and a context */
     const device_plugin *plugin;
     device_context *context;
-    char problem[MESSAGE_BYTES];        /* why it is CLOSED */
-    bool has_run[PRECISION_COUNT][256]; /* by the row of the plug-in's table */
+    device_rates rates;                    /* as they were found when it started */
+    _Atomic double emulated_flops;         /* 0 until emulation has passed its tests */
+    _Atomic(const char *) emulation_fault; /* why it has not, once it has been tried */
+    char problem[MESSAGE_BYTES];           /* why it is CLOSED */
+    bool has_run[PRECISION_COUNT][256];    /* by the row of the plug-in's table */
 } device_backend;
 
 /* backends/registry.c has the table, in which a base comes before those that build on it. */
@@ -81,6 +84,9 @@ extern THREAD_LOCAL traffic thread_traffic INTERNAL;
 /* Returns NULL if the device is ready, and otherwise the reason why not. */
 const char *start_device(device_backend *backend);
 
+/* Says that someone is about to call start_device. False if the back end is past that. */
+bool announce_start(device_backend *backend);
+
 bool any_device_started(void);
 
 /* Whether another thread has begun the process's exit, which closes all devices. */
@@ -101,6 +107,8 @@ INLINE device_status run_job(device_state *device, device_job *job, void *argume
     return start_job(&device->worker, job, argument), finish_job(&device->worker);
 }
 
-/* These are for the device's thread. */
+/* For the device's thread. */
 device_status finish_routines(device_state *device);
+
+/* Puts our exit handler ahead of all that have been registered so far. */
 void watch_for_exit(void);

@@ -14,6 +14,8 @@ static index_t memory_left(const device_state *device) {
     return left;
 }
 
+bool has_room_for(const device_state *device, index_t bytes) { return bytes <= memory_left(device); }
+
 /* Queued routines may still be using it. Should they fail, whatever comes next on the device says so. */
 static void discard(device_state *device, device_buffer *buffer) {
     for (int queue = 0; buffer->memory && device->is_busy && queue < COMPUTE_QUEUES; queue++)

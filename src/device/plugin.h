@@ -8,9 +8,10 @@
 #include <stdio.h>
 
 enum {
-    DEVICE_INTERFACE_VERSION = 6, /* also covers the call records */
+    DEVICE_INTERFACE_VERSION = 7, /* also covers the call records */
     MESSAGE_BYTES = 256,
     EVENTS = 32,
+    TRIAL_BYTES = 64 * MIB,
 };
 
 /* Work on one queue runs in order. Routines run on the first two, and the others copy. */
@@ -24,13 +25,21 @@ typedef enum {
     DEVICE_LOST,
 } device_status;
 
+/* Each is for one second, and 0 if unknown. */
+typedef struct {
+    double flops[2];       /* in a large single and double product; 0 if it lacks the precision */
+    double emulated_flops; /* in a double one that is made of products of integers */
+    double link_bytes;     /* from pinned memory */
+} device_rates;
+
 typedef struct {
     char name[MESSAGE_BYTES];
     index_t memory_bytes;                /* the most that it makes sense to ask for */
     index_t panel_rows[PRECISION_COUNT]; /* the most that its LU takes */
     bool is_gpu;
-    double flops[2]; /* a second, in a large single and double product; 0 if it lacks the precision */
-    int siblings;    /* the devices that ranks share out, this one included */
+    double flops[2];  /* as in device_rates, but estimated from the size and the clock */
+    int siblings;     /* the devices that ranks share out, this one included */
+    bool can_emulate; /* double-precision products */
 } device_facts;
 
 typedef struct {
@@ -42,6 +51,7 @@ typedef struct {
 typedef struct device_context {
     struct device_context *base; /* of the plug-in that has opened the device, if that is another */
     device_facts facts;
+    double emulation_gain; /* in a large product, as the engine has found it. 0: never emulate. Infinite: always. */
     atomic_bool has_error;
     char error[MESSAGE_BYTES];
 } device_context;
@@ -89,7 +99,7 @@ struct launch {
 };
 
 /* Each copy queue is used from any thread, for one copy at a time. All else comes from one thread with a large stack.
- * A plug-in that adds routines to another's device fills only the first four members. */
+ * A plug-in that adds routines to another's device fills only the first four members, and the last. */
 typedef struct {
     int version;
     size_t context_bytes;
@@ -111,4 +121,7 @@ typedef struct {
     device_status (*pin)(device_context *context, void *memory, index_t bytes);
     void (*unpin)(device_context *context, void *memory);
     device_status (*verify)(device_context *context); /* whether its memory is still there; from any thread */
+
+    /* Times its gemm as things stand, in TRIAL_BYTES of its own, and the link from a quarter as much pinned memory. */
+    device_status (*measure)(device_context *context, const void *pinned, device_rates *found);
 } device_plugin;

@@ -1,7 +1,10 @@
 #include "dispatch/choice.h"
 
 #include "backends/cpu/tuning.h"
+#include "device/background.h"
+#include "device/emulation.h"
 #include "device/loader/plugin.h"
+#include "device/rates.h"
 #include "runtime/clock.h"
 #include "runtime/pool.h"
 
@@ -14,10 +17,17 @@ enum {
     BACKOFF_FACTOR = 20, /* so finding a device slow again costs a twentieth of the time at most */
 };
 
+/* Guesses, for what has never been timed here. */
+static const double share_of_rated_link = 0.8, gain_on_base = 1.05, emulated_share_of_single = 0.125;
+
+/* A start in the background costs only a program that ends before it does, so it is risked for this share of its time.
+ */
+static const double background_share = 0.25;
+
 static findings found;
 
 typedef struct {
-    _Atomic int64_t queued_nanoseconds, slow_until;
+    _Atomic int64_t queued_nanoseconds, slow_until, ready_at;
     _Atomic double last_ratio, slowdown; /* of a call's time to its prediction */
 } device_load;
 
@@ -39,8 +49,10 @@ static gpu_vendor vendor(void) {
 }
 
 static void read_findings(void) {
-    int saved_errno = errno, device = settings()->device;
-    found.gpu = survey_gpu(machine_root(), device == DEVICE_BY_RANK ? settings()->job.local_rank : device);
+    int saved_errno = errno;
+    found.gpu = survey_chosen_gpu();
+    EACH_DEVICE_BACKEND (backend)
+        found.remembered[id_of(backend)] = remembered_rates(backend, &found.gpu);
     begin_timings(&found.measured, &found.gpu);
     found.why_not_measured = read_timings(&found.measured);
     errno = saved_errno;
@@ -66,23 +78,49 @@ static bool was_any_gpu_woken(void) {
 
 /* Once one device has woken the others are left asleep, so that no program pays for two starts. A back end that builds
  * on a woken one is not another. */
+static device_rates expected_rates(const device_backend *backend) {
+    readiness state = backend->state;
+    if (state == READY || state == CLOSED)
+        return is_ready_gpu(backend) ? present_rates(backend) : (device_rates){0};
+    device_rates remembered = found.remembered[id_of(backend)];
+    if (backend->base) {
+        device_rates base = expected_rates(backend->base);
+        if (base.flops[0] > 0 && remembered.flops[0] > 0)
+            return remembered;
+        return (device_rates){{gain_on_base * base.flops[0], gain_on_base * base.flops[1]},
+                              has_slow_doubles(base) ? emulated_share_of_single * base.flops[0] : 0,
+                              base.link_bytes};
+    }
+    if ((state == UNSTARTED && was_any_gpu_woken()) || found.gpu.vendor == NO_VENDOR ||
+        (backend->only_for && backend->only_for != found.gpu.vendor))
+        return (device_rates){0};
+    return remembered.flops[0] > 0 ? remembered
+                                   : (device_rates){.flops = {backend->guessed_flops, backend->guessed_flops}};
+}
+
+/* A start holds up all the back ends of its device. One that is overdue may take a good while longer. */
+static double seconds_until_ready(const device_backend *backend) {
+    int64_t expected = load_of(backend)->ready_at; /* 0 if it was not started in the background */
+    EACH_DEVICE_BACKEND (other)
+        if (other->device == backend->device && other->state == STARTING)
+            return fmax(other->waking_seconds / 4,
+                        expected ? 1e-9 * fabs((double)(expected - nanoseconds())) : other->waking_seconds);
+    return 0;
+}
+
 machine machine_as_it_is(void) {
     prepare_cpu();
-    machine here = describe_machine(tuning.isa, pool_width(), &survey_machine()->gpu, &found.measured);
+    machine here = {tuning.isa, pool_width(), .measured = &survey_machine()->measured};
     EACH_DEVICE_BACKEND (backend) {
-        device_speed *speed = &here.devices[id_of(backend)];
         const device_load *load = load_of(backend);
-        bool is_asleep = backend->state == UNSTARTED || backend->state == STARTING;
-        if (is_ready_gpu(backend))
-            *speed = (device_speed){{backend->context->facts.flops[0], backend->context->facts.flops[1]},
-                                    1e-9 * (double)load->queued_nanoseconds,
-                                    nanoseconds() < load->slow_until ? load->slowdown : 1};
-        else if (is_asleep && backend->base && is_ready_gpu(backend->base))
-            *speed = here.devices[id_of(backend->base)];
-        else if (!is_asleep || was_any_gpu_woken() || (backend->base && backend->base->state == CLOSED))
-            *speed = (device_speed){0};
-        if (backend->yields_to && here.devices[id_of(backend->yields_to)].flops[0] > 0)
-            *speed = (device_speed){0};
+        device_rates rates = expected_rates(backend);
+        if (!backend->yields_to || here.devices[id_of(backend->yields_to)].flops[0] == 0)
+            here.devices[id_of(backend)] =
+                (device_speed){{rates.flops[0], rates.flops[1]},
+                               emulated_flops_in_use(rates),
+                               rates.link_bytes > 0 ? rates.link_bytes : share_of_rated_link * found.gpu.link_bytes,
+                               1e-9 * (double)load->queued_nanoseconds + seconds_until_ready(backend),
+                               nanoseconds() < load->slow_until ? load->slowdown : 1};
     }
     return here;
 }
@@ -109,35 +147,67 @@ static bool is_worth_a_survey(call_size size) {
            reaches(&spent, predict_seconds(&bare, NULL, size), SECONDS_BEFORE_SURVEY);
 }
 
-/* A back end is woken once the time that it would have saved so far, this call included, covers waking it. So a short
- * program never loads a GPU library, and no program loses more than one start of each. */
-static bool is_worth_waking(const device_backend *backend, double seconds_saved) {
-    static _Atomic int64_t forgone[BACKEND_COUNT];
+static double seconds_to_wake(const device_backend *backend) {
     const device_backend *base = backend->base;
-    return reaches(&forgone[id_of(backend)], seconds_saved,
-                   backend->waking_seconds + (base && base->state != READY ? base->waking_seconds : 0));
+    return backend->waking_seconds + (base && base->state == UNSTARTED ? base->waking_seconds : 0);
 }
 
-/* Credits each sleeper with what it would gain on the back ends before it, and leaves it out of `here`. Returns whether
- * one has been started, which settles its state. */
+/* A back end is woken once the time that it would have saved so far, this call included, covers a share of waking it.
+ * So a short program never loads a GPU library, and no program loses more than one start of each. */
+static bool is_worth_waking(const device_backend *backend, double seconds_saved, double share) {
+    static _Atomic int64_t forgone[BACKEND_COUNT];
+    return reaches(&forgone[id_of(backend)], seconds_saved, share * seconds_to_wake(backend));
+}
+
+static bool wakes(device_backend *backend, double seconds_saved) {
+    if (!is_worth_waking(backend, seconds_saved, background_share))
+        return false;
+    if (!can_start_in_background(backend))
+        return is_worth_waking(backend, 0, 1) && (start_device(backend), true);
+    device_load *load = load_of(backend);
+    load->ready_at = max(load->ready_at, nanoseconds()) + in_nanoseconds(seconds_to_wake(backend));
+    return start_in_background(backend), true;
+}
+
+/* Credits each sleeper with what it would gain on the back ends before it if all were ready, and leaves it out of
+ * `here`. Returns whether one is no longer asleep. */
 static bool wakes_one(machine *here, call_size size, bool *would_gain) {
-    machine all = *here;
-    EACH_DEVICE_BACKEND (backend) {
-        if (!is_ready_gpu(backend))
-            here->devices[id_of(backend)] = (device_speed){0};
-    }
-    machine growing = *here;
+    machine all = *here, growing = *here;
+    bool is_asleep[BACKEND_COUNT] = {false};
     EACH_DEVICE_BACKEND (backend) {
         backend_id id = id_of(backend);
-        if (is_ready_gpu(backend) || all.devices[id].flops[0] == 0)
+        if (seconds_until_ready(backend) > 0)
+            all.devices[id].waiting_seconds = growing.devices[id].waiting_seconds = 0;
+        if ((is_asleep[id] = backend->state == UNSTARTED))
+            here->devices[id] = growing.devices[id] = (device_speed){0};
+    }
+    EACH_DEVICE_BACKEND (backend) {
+        backend_id id = id_of(backend);
+        if (!is_asleep[id] || all.devices[id].flops[0] == 0)
             continue;
         double without = fastest_backend(&growing, size).seconds;
         growing.devices[id] = all.devices[id];
         prediction with = fastest_backend(&growing, size);
         *would_gain |= with.where == backend;
-        if (with.where == backend && is_worth_waking(backend, without - with.seconds))
-            return start_device(backend), true;
+        if (with.where == backend && wakes(backend, without - with.seconds))
+            return true;
     }
+    return false;
+}
+
+/* A call waits for a start only if it will still end sooner than on the CPU. Returns whether it has. */
+static bool awaits_start(const device_backend *chosen) {
+    bool has_waited = false;
+    EACH_DEVICE_BACKEND (backend)
+        if (chosen && backend->device == chosen->device && backend->state == STARTING)
+            start_device(backend), has_waited = true;
+    return has_waited;
+}
+
+static bool is_any_starting(void) {
+    EACH_DEVICE_BACKEND (backend)
+        if (backend->state == STARTING)
+            return true;
     return false;
 }
 
@@ -176,14 +246,17 @@ placement try_fastest_device(operation *op, const void *record) {
     if (objection != NO_REASON)
         return (placement){CPU, objection};
     machine here;
-    bool would_gain = false;
-    do
+    prediction best;
+    bool would_gain, is_starting, has_changed;
+    do {
+        is_starting = is_any_starting();
         here = machine_as_it_is(), would_gain = false;
-    while (wakes_one(&here, size, &would_gain));
-    prediction best = fastest_backend(&here, size);
+        has_changed = wakes_one(&here, size, &would_gain);
+        best = fastest_backend(&here, size);
+    } while (has_changed || awaits_start(best.where));
     if (best.where)
         return run_and_time(&here, best, op, record);
-    objection = would_gain ? GPU_ASLEEP : lasting_objection(size); /* a device may have failed to wake */
+    objection = is_starting ? GPU_STARTING : would_gain ? GPU_ASLEEP : lasting_objection(size); /* a start may fail */
     return (placement){CPU, objection != NO_REASON ? objection : GPU_BUSY};
 }
 
@@ -201,7 +274,7 @@ device_backend *best_for_resident_data(operation *op, const void *record, index_
         if (!other->gains_in_place || strcmp(other->gains_in_place, op->name) != 0)
             continue;
         double gain = predict_seconds(&here, resident_backend, size) - predict_seconds(&here, other, size);
-        if (gain > 0 && (is_ready_gpu(other) || is_worth_waking(other, gain)))
+        if (gain > 0 && (is_ready_gpu(other) || is_worth_waking(other, gain, 1)))
             return other;
     }
     return resident_backend;

@@ -14,6 +14,7 @@ device_backend *best_for_resident_data(operation *op, const void *record, index_
 
 typedef struct {
     gpu_survey gpu;
+    device_rates remembered[BACKEND_COUNT];
     timings measured;
     const char *why_not_measured; /* NULL if the tuning file is in use */
 } findings;
@@ -21,5 +22,5 @@ typedef struct {
 /* Read once, on first need. */
 const findings *survey_machine(void);
 
-/* With what the drivers have told, and how busy the devices are. */
+/* With the rates that are measured, remembered or guessed, and how busy the devices are. */
 machine machine_as_it_is(void);

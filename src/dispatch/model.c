@@ -8,8 +8,10 @@ static const struct {
     double core_flops[ISA_COUNT];      /* in double precision */
     double core_bytes, memory_scaling; /* for bringing the operands in */
     double single_speedup, single_serial_share;
-    double link_share, usual_link_bytes, link_bytes_per_thread, round_trip_seconds;
+    double link_share, staging_bytes, link_bytes_per_thread, round_trip_seconds;
     double filling_seconds, filling_bytes; /* what the first and last chunks of a large transfer cannot overlap */
+    double emulation_seconds;              /* for starting its kernels */
+    double noise;                          /* the share by which two timings of one call may differ */
     double margin, measured_margin;        /* predictions are rough, and the CPU is the safer guess */
 } model = {
     .core_flops = {[ISA_GENERIC] = 10e9, [ISA_NEON] = 18e9, [ISA_AVX2] = 40e9, [ISA_AVX512] = 60e9},
@@ -17,29 +19,20 @@ static const struct {
     .memory_scaling = 0.65,
     .single_speedup = 2,
     .single_serial_share = 0.65,
-    .link_share = 0.55,
-    .usual_link_bytes = 35e9,
+    .link_share = 0.9,
+    .staging_bytes = 35e9,
     .link_bytes_per_thread = 4e9,
     .round_trip_seconds = 50e-6,
     .filling_seconds = 400e-6,
     .filling_bytes = 6e6,
+    .emulation_seconds = 350e-6,
+    .noise = 0.2,
     .margin = 1.1,
     .measured_margin = 1.03,
 };
 
 /* A crossover is sought from the largest order down, in steps of this fraction that are multiples of the last. */
 enum { LARGEST_ORDER = 32768, STEPS_PER_ORDER = 32, ORDER_MULTIPLE = 8 };
-
-machine describe_machine(isa widest, int threads, const gpu_survey *gpu, const timings *measured) {
-    machine here = {widest, threads, gpu->link_bytes > 0 ? model.link_share * gpu->link_bytes : model.usual_link_bytes,
-                    .measured = measured};
-    EACH_DEVICE_BACKEND (backend) {
-        if (gpu->vendor != NO_VENDOR)
-            here.devices[id_of(backend)] =
-                (device_speed){.flops = {backend->guess_flops(gpu, false), backend->guess_flops(gpu, true)}};
-    }
-    return here;
-}
 
 static double estimate_on_cpu(const machine *here, int threads, call_size size) {
     const cost_figures *cost = size.op->cost;
@@ -50,17 +43,27 @@ static double estimate_on_cpu(const machine *here, int threads, call_size size) 
            1e-9 * cost->serial_nanoseconds * (is_single ? model.single_serial_share : 1) * size.steps * size.steps;
 }
 
+/* Only gemm is emulated. LU is mostly gemm, but of a depth that gains less. */
+static double arithmetic_seconds(const device_speed *device, call_size size) {
+    bool in_double = is_double(size.op->precision);
+    double work = size.flops / size.op->cost->device_share, native = device->flops[in_double];
+    double emulated = !in_double || device->emulated_flops == 0      ? 0
+                      : strcmp(size.op->name, "gemm") == 0           ? device->emulated_flops
+                      : strcmp(size.op->cost->timed_as, "gesv") == 0 ? sqrt(device->emulated_flops * native)
+                                                                     : 0;
+    return emulated > 0 ? fmin(work / native, model.emulation_seconds + work / emulated) : work / native;
+}
+
 static double estimate(const machine *here, int threads, const device_backend *where, call_size size) {
     if (!where)
         return estimate_on_cpu(here, threads, size);
     const cost_figures *cost = size.op->cost;
-    bool in_double = is_double(size.op->precision);
-    const double *rated = here->devices[id_of(where)].flops;
-    double flops = where->product_flops ? where->product_flops(rated, in_double) : rated[in_double];
-    double copying = size.bytes / fmin(here->link_bytes, threads * model.link_bytes_per_thread) -
-                     model.filling_seconds * expm1(-size.bytes / model.filling_bytes);
-    double steps = size.steps * (in_double ? 1 : 1 + cost->extra_single_steps);
-    return model.round_trip_seconds + copying + size.flops / (flops * cost->device_share) +
+    const device_speed *device = &here->devices[id_of(where)];
+    double staging = fmin(model.staging_bytes, threads * model.link_bytes_per_thread);
+    double link = device->link_bytes > 0 ? fmin(staging, model.link_share * device->link_bytes) : staging;
+    double copying = size.bytes / link - model.filling_seconds * expm1(-size.bytes / model.filling_bytes);
+    double steps = size.steps * (is_double(size.op->precision) ? 1 : 1 + cost->extra_single_steps);
+    return model.round_trip_seconds + copying + arithmetic_seconds(device, size) +
            1e-6 * (cost->start_microseconds + steps * cost->step_microseconds[where->is_vendor_library]);
 }
 
@@ -88,39 +91,67 @@ static measurements own_measurements(const machine *here, const device_backend *
     return (measurements){0};
 }
 
-/* A tuning file may have times only for a back end that builds on this one, which then stand for the card. */
-static measurements measurements_for(const machine *here, const device_backend *where, const operation *op) {
-    measurements found = own_measurements(here, where, op);
+/* Those of another back end on the same card. */
+static measurements siblings_measurements(const machine *here, const device_backend *where, const operation *op) {
     EACH_DEVICE_BACKEND (other)
-        if (!found.curve && where && other->base == where &&
+        if (where && other != where && other->device == where->device &&
             here->devices[id_of(other)].flops[is_double(op->precision)] > 0)
-            found = own_measurements(here, other, op);
-    return found;
+            return own_measurements(here, other, op);
+    return (measurements){0};
 }
 
-/* Measured over estimated time, between the two timed sizes around this much arithmetic. So the measurements set the
- * level, and the estimate carries it over to other shapes, routines and thread counts. */
-static double correction(const machine *here, measurements times, call_size size) {
-    double ratio = 1, earlier_flops = 0;
-    for (int i = 0; times.curve && i < times.curve->count; i++) {
-        struct timing point = times.curve->points[i];
-        call_size square = square_size(times.routine, is_double(size.op->precision), point.order);
-        double next = 1e-9 * (double)point.nanoseconds / estimate(here, here->measured->threads, times.where, square);
-        if (square.flops >= size.flops)
-            return i == 0
-                       ? next
-                       : ratio * pow(next / ratio, log(size.flops / earlier_flops) / log(square.flops / earlier_flops));
-        ratio = next, earlier_flops = square.flops;
+static bool is_measured(const machine *here, const device_backend *where, const operation *op) {
+    return own_measurements(here, where, op).curve || siblings_measurements(here, where, op).curve;
+}
+
+static call_size timed_size(measurements times, int point, call_size like) {
+    return square_size(times.routine, is_double(like.op->precision), times.curve->points[point].order);
+}
+
+static double median(const double x[3]) { return fmax(fmin(x[0], x[1]), fmin(fmax(x[0], x[1]), x[2])); }
+
+/* The logarithm of measured over estimated time, between the two timed sizes around this much arithmetic. So the
+ * measurements set the level, and the estimate carries it over to other shapes, routines and thread counts. A time
+ * that is out of line with both its neighbours counts as the nearer of them. */
+static double misfit(const machine *here, measurements times, call_size size) {
+    int last = times.curve->count - 1, below = 0;
+    while (below < last && timed_size(times, below + 1, size).flops <= size.flops)
+        below++;
+    double around[4], flops[4];
+    for (int i = 0; i < 4; i++) {
+        int point = (int)clamp(below - 1 + i, 0, last);
+        call_size square = timed_size(times, point, size);
+        flops[i] = square.flops;
+        around[i] = log(1e-9 * (double)times.curve->points[point].nanoseconds /
+                        estimate(here, here->measured->threads, times.where, square));
     }
-    return ratio;
+    double share = below < last && size.flops > flops[1] ? log(size.flops / flops[1]) / log(flops[2] / flops[1]) : 0;
+    return (1 - share) * median(around) + share * median(around + 1);
+}
+
+/* All of a misfit that noise cannot explain, and next to nothing of a small one. */
+static double beyond_noise(double misfit) {
+    double share = fmin(1, fabs(misfit) / model.noise);
+    return misfit * share * share * share;
+}
+
+/* The back ends of one card share its link and most kernels, so they share a correction unless their times clearly
+ * differ. */
+static double correction(const machine *here, const device_backend *where, call_size size) {
+    measurements own = own_measurements(here, where, size.op), other = siblings_measurements(here, where, size.op);
+    if (!own.curve && !other.curve)
+        return 1;
+    double first = misfit(here, own.curve ? own : other, size),
+           second = own.curve && other.curve ? misfit(here, other, size) : first;
+    return exp((first + second + beyond_noise(first - second)) / 2);
 }
 
 double predict_seconds(const machine *here, const device_backend *where, call_size size) {
     const device_speed *device = &here->devices[where ? id_of(where) : CPU];
     if (where && (device->flops[is_double(size.op->precision)] == 0 || size.op->cost->needs > where->supplies))
         return INFINITY;
-    return device->waiting_seconds + fmax(1, device->slowdown) * estimate(here, here->threads, where, size) *
-                                         correction(here, measurements_for(here, where, size.op), size);
+    return device->waiting_seconds +
+           fmax(1, device->slowdown) * estimate(here, here->threads, where, size) * correction(here, where, size);
 }
 
 prediction fastest_backend(const machine *here, call_size size) {
@@ -129,7 +160,7 @@ prediction fastest_backend(const machine *here, call_size size) {
     EACH_DEVICE_BACKEND (backend) {
         double seconds = on_cpu > model.round_trip_seconds ? predict_seconds(here, backend, size) : INFINITY;
         if (seconds < best.seconds &&
-            (measurements_for(here, backend, size.op).curve ? model.measured_margin : model.margin) * seconds < on_cpu)
+            (is_measured(here, backend, size.op) ? model.measured_margin : model.margin) * seconds < on_cpu)
             best = (prediction){backend, seconds};
     }
     return best;

@@ -1,5 +1,5 @@
 /* Predicts how long a call takes on each back end of a machine. An operation's figures are in its descriptor, a back
- * end's in the registry, and the rest in model.c, but for the speed of a sleeping card, which comes with its survey. */
+ * end's in the registry, and the rest in model.c, but for a card's rates, which are measured. */
 #pragma once
 
 #include "backends/registry.h"
@@ -19,20 +19,17 @@ INLINE call_size size_of(const operation *op, demand need) {
 }
 
 typedef struct {
-    double flops[2]; /* in a large single and double product, by the card's own library; 0: not to be used */
-    double waiting_seconds, slowdown; /* behind this process's other calls, and beside other processes */
+    double flops[2];                   /* in a large single and double product; 0: not to be used */
+    double emulated_flops, link_bytes; /* 0 if it does not emulate, and if the link is unknown */
+    double waiting_seconds, slowdown;  /* behind this process's other calls, and beside other processes */
 } device_speed;
 
 typedef struct {
     isa isa;
     int threads;
-    double link_bytes;
     device_speed devices[BACKEND_COUNT];
     const timings *measured; /* or NULL */
 } machine;
-
-/* From the card's name and link, while it sleeps. */
-machine describe_machine(isa widest, int threads, const gpu_survey *gpu, const timings *measured);
 
 /* Of an operation that has cost figures. `where` is NULL for the CPU. Infinite if it cannot take the call. */
 double predict_seconds(const machine *here, const device_backend *where, call_size size);

@@ -9,6 +9,7 @@ typedef enum __attribute__((packed)) {
     NEVER_OFFLOADED,
     CPU_IS_FASTER,
     GPU_ASLEEP,
+    GPU_STARTING,
     GPU_BUSY,
     GPU_UNUSABLE,
     WAS_DECLINED,

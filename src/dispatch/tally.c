@@ -19,6 +19,7 @@ const char *const reason_texts[REASON_COUNT] = {
     [NEVER_OFFLOADED] = "this routine gains nothing from a GPU",
     [CPU_IS_FASTER] = "the CPU is predicted to be faster",
     [GPU_ASLEEP] = "waking the GPU would not have paid yet",
+    [GPU_STARTING] = "the GPU is starting",
     [GPU_BUSY] = "the GPU is busy",
     [GPU_UNUSABLE] = "no GPU back end works (see xblas info)",
     [WAS_DECLINED] = "the chosen back end lacks or declined the call",

@@ -1,10 +1,8 @@
 /* The tuning file: the times that `xblas tune` has measured. docs/dispatch.md gives its format. */
 #pragma once
 
-#include "runtime/gpu.h"
+#include "runtime/cache.h"
 #include "runtime/settings.h"
-
-#include <limits.h>
 
 enum { TIMED_ROUTINES = 7, MOST_TIMED_SIZES = 16 };
 
@@ -23,7 +21,7 @@ typedef struct {
 } timing_curve;
 
 typedef struct {
-    char hardware[3 * NAME_BYTES], driver[NAME_BYTES], path[PATH_MAX];
+    char hardware[HARDWARE_BYTES], driver[NAME_BYTES], path[PATH_MAX];
     int threads;
     timing_curve curves[BACKEND_COUNT][TIMED_ROUTINES][2]; /* the last index is SINGLE or DOUBLE */
 } timings;

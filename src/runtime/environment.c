@@ -135,6 +135,8 @@ static void read_environment(void) {
     values.threads = (int)min(read_threads(), MAX_THREADS);
     values.device = (int)max(DEVICE_BY_RANK, read_count("XBLAS_DEVICE", 0));
     values.device_memory = read_bytes("XBLAS_DEVICE_MEMORY");
+    values.emulation =
+        (emulation_choice)read_choice("XBLAS_FP64_EMULATION", emulation_names, EMULATION_CHOICES, EMULATE_WHERE_FASTER);
     set_text(&values.host_library, variable("XBLAS_HOST_LIBRARY"));
     const char *profile = variable("XBLAS_PROFILE");
     if (profile && strcmp(profile, "0") != 0)

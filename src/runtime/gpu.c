@@ -13,27 +13,6 @@
 
 enum { MOST_CARDS = 32, UUID_BYTES = 48 };
 
-/* Classes of card, by words in the name. They only decide which to expect first and when to wake it, since its driver
- * then tells its speed. */
-static const struct card_class {
-    const char *word;
-    double flops[2];
-} card_classes[] = {
-    {"Laptop", {8e12, 0.15e12}},   {"Max-Q", {5e12, 0.15e12}}, {" MX", {2e12, 0.06e12}},     {" GTX", {5e12, 0.17e12}},
-    {"RTX", {25e12, 0.5e12}},      {" T4", {5e12, 0.24e12}},   {" L4", {25e12, 0.6e12}},     {"A100", {17e12, 17e12}},
-    {"A800", {17e12, 17e12}},      {" A10", {20e12, 0.5e12}},  {" A40", {25e12, 0.5e12}},    {"H100", {49e12, 58e12}},
-    {"H200", {49e12, 58e12}},      {"H800", {49e12, 58e12}},   {"B200", {60e12, 35e12}},     {"V100", {13e12, 6.5e12}},
-    {"B300", {60e12, 1e12}},       {"GB10", {20e12, 0.4e12}},  {"Thor", {5e12, 0.1e12}},     {"Orin", {2e12, 0.04e12}},
-    {"Intel Max", {20e12, 15e12}}, {"Intel", {10e12, 0.5e12}}, {"GeForce", {1e12, 0.03e12}}, {"", {10e12, 10e12}},
-};
-
-static const double *flops_of(const char *name) {
-    const struct card_class *card = card_classes;
-    while (!strstr(name, card->word))
-        card++;
-    return card->flops;
-}
-
 /* In alphabetical order, and to be freed with globfree. */
 static glob_t paths_like(const char *root, const char *pattern) {
     char whole[PATH_MAX];
@@ -67,7 +46,15 @@ static double link_bytes(const char *root, const char *address) {
 
 typedef struct {
     char address[16], uuid[UUID_BYTES], name[NAME_BYTES];
+    long model; /* the PCI device number, which rises from one generation to the next */
 } nvidia_card;
+
+static long model_at(const char *root, const char *address) {
+    char card[PATH_MAX], number[16];
+    snprintf(card, sizeof card, "%s/sys/bus/pci/devices/%s", root, address);
+    read_field(card, "device", "", number, sizeof number);
+    return strtol(number, NULL, 16);
+}
 
 /* /proc also lists the cards that a container or a batch system keeps from us, which CUDA does not count. */
 static bool is_ours(const char *root, const char *folder) {
@@ -77,7 +64,7 @@ static bool is_ours(const char *root, const char *folder) {
     return !has_node || access(node, R_OK) == 0;
 }
 
-/* CUDA puts the fastest card first, unless it is told to follow the bus. */
+/* CUDA puts the fastest card first, unless it is told to follow the bus. We take that to be the newest. */
 static int list_nvidia_cards(const char *root, nvidia_card cards[MOST_CARDS]) {
     const char *order = getenv("CUDA_DEVICE_ORDER");
     bool follows_bus = order && strcmp(order, "PCI_BUS_ID") == 0;
@@ -91,8 +78,9 @@ static int list_nvidia_cards(const char *root, nvidia_card cards[MOST_CARDS]) {
         snprintf(card.address, sizeof card.address, "%s", strrchr(folder, '/') + 1);
         read_field(folder, "information", "Model", card.name, sizeof card.name);
         read_field(folder, "information", "GPU UUID", card.uuid, sizeof card.uuid);
+        card.model = model_at(root, card.address);
         int place = count++;
-        for (; !follows_bus && place > 0 && flops_of(card.name)[0] > flops_of(cards[place - 1].name)[0]; place--)
+        for (; !follows_bus && place > 0 && card.model > cards[place - 1].model; place--)
             cards[place] = cards[place - 1];
         cards[place] = card;
     }
@@ -190,7 +178,6 @@ gpu_survey survey_gpu(const char *root, int number) {
         long device = find_intel_card(root); /* 0bd0 to 0bdf are the data centre's Max series */
         snprintf(gpu.name, NAME_BYTES, "Intel %sGPU %04lx", device >> 4 == 0xbd ? "Max " : "", device);
     }
-    memcpy(gpu.flops, flops_of(gpu.name), sizeof gpu.flops);
     return gpu;
 }
 

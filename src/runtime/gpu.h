@@ -9,7 +9,6 @@ typedef struct {
     gpu_vendor vendor;
     char name[NAME_BYTES], driver[NAME_BYTES]; /* empty where a container hides them; Intel's card always has a name */
     double link_bytes;                         /* a second, as the bus is rated; 0 if unknown */
-    double flops[2];                           /* a second, in single and double precision, guessed from the name */
 } gpu_survey;
 
 /* Each looks below `root`, which is "" for this machine. NVIDIA's cards are hidden and numbered as CUDA would do it. */

@@ -8,6 +8,8 @@
 
 typedef enum { AUTO, REFERENCE, CPU, OPENBLAS, CUDA, CUBLAS, CLBLAST, BACKEND_COUNT } backend_id;
 
+typedef enum { EMULATE_WHERE_FASTER, EMULATE_ALWAYS, EMULATE_NEVER, EMULATION_CHOICES } emulation_choice;
+
 enum { MAX_THREADS = 256, DEVICE_BY_RANK = -1 };
 
 typedef struct {
@@ -15,6 +17,7 @@ typedef struct {
     _Atomic isa isa_cap;
     _Atomic int threads;
     _Atomic int device;
+    _Atomic emulation_choice emulation;
     _Atomic size_t device_memory;       /* 0: no cap */
     _Atomic(const char *) host_library; /* NULL: search for one */
     _Atomic(const char *) profile;      /* NULL: off. Empty: count, but report nothing. */
@@ -35,6 +38,7 @@ int default_threads(job_place job);
 
 extern const char *const backend_names[BACKEND_COUNT];
 extern const char *const isa_names[ISA_COUNT];
+extern const char *const emulation_names[EMULATION_CHOICES];
 
 /* The position of `name` among `names` in any letter case, or -1. */
 int find_name(const char *name, const char *const *names, int count);

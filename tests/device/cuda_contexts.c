@@ -1,5 +1,6 @@
 /* Sharing a card with the program's own CUDA, on the fake driver, whose second card is in exclusive-process mode. */
-#include "backends/cuda/driver.h"
+#include "backends/cuda/rates.h"
+#include "cuda/subnormals.h"
 #include "support/check.h"
 
 #include <string.h>
@@ -18,6 +19,12 @@ const char *gpu_prepare(gpu_queue *on, CUstream stream, gpu_board *board) {
 const char *gpu_launch_error(void) { return NULL; }
 void launch_random(const gpu_queue *on, bool is_double, bool is_normal, int64_t n, void *x, uint64_t seed) {
     (void)on, (void)is_double, (void)is_normal, (void)n, (void)x, (void)seed;
+}
+bool gpu_has_subnormals(const gpu_queue *on, int64_t m, int64_t n, const double *a, int64_t ld) {
+    return (void)on, (void)m, (void)n, (void)a, (void)ld, false;
+}
+device_status cuda_measure(device_context *context, const void *pinned, device_rates *found) {
+    return (void)context, (void)pinned, (void)found, DEVICE_REFUSED;
 }
 const named_routine cuda_routines_s[1], cuda_routines_d[1], cuda_routines_c[1], cuda_routines_z[1];
 

@@ -1,4 +1,11 @@
-# The cost model and the profile. These load the library from outside or depend on its speed, so get no sanitizer.
+# The cost model, waking and the profile. A cache folder that is a file remembers nothing from run to run.
+fake_test_program(waking)
+target_link_libraries(waking_fake PRIVATE Threads::Threads)
+set(machine ${CMAKE_CURRENT_BINARY_DIR}/machine)
+file(WRITE ${machine}/dev/nvidiactl "")
+xblas_test(waking "" waking_fake ENVIRONMENT FAKE_MACHINE=${machine} XDG_CACHE_HOME=${machine}/dev/nvidiactl)
+
+# The rest load the library from outside or depend on its speed, so get no sanitizer.
 if(XBLAS_SANITIZE)
   return()
 endif()

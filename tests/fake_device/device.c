@@ -1,5 +1,6 @@
 /* Copies happen only when they are waited for, and fresh memory is NaN, so the engine gets away with nothing. */
 #include "device/device.h"
+#include "backends/cpu/tuning.h"
 #include "device/loader/plugin.h"
 #include "inside.h"
 #include "runtime/random.h"
@@ -8,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
+#include <time.h>
 
 #pragma GCC visibility push(default)
 #include "fake_device.h"
@@ -39,11 +41,37 @@ device_status next_status(void) {
     return failure_is_fatal ? DEVICE_LOST : number == failing_number ? DEVICE_REFUSED : DEVICE_OK;
 }
 
+static atomic_bool is_start_held, is_starting;
+
+void fake_device_hold_start(int is_held) { is_start_held = is_held; }
+int fake_device_is_starting(void) { return is_starting; }
+
+/* Stands for a vendor's handler, which takes its library apart. */
+static void leave_at_exit(void) {
+    if (is_starting)
+        abort();
+}
+
 static device_status open_fake(device_context *context, device_choice wanted) {
-    context->facts =
-        (device_facts){"fake", 1024 * MIB, {MOST_ROWS, MOST_ROWS, MOST_ROWS, MOST_ROWS}, true, {1e13, 1e13}, 1};
+    prepare_cpu(), atexit(leave_at_exit);
+    for (is_starting = true; is_start_held;)
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    is_starting = false;
+    context->facts = (device_facts){"fake", 1024 * MIB,   {MOST_ROWS, MOST_ROWS, MOST_ROWS, MOST_ROWS},
+                                    true,   {1e13, 1e13}, .siblings = 1};
+    context->facts.can_emulate = context->base && getenv("FAKE_EMULATION");
     (void)LOST_BECAUSE(context, "the test made it fail");
     return wanted.number == 0 || wanted.is_rank ? next_status() : DEVICE_LOST;
+}
+
+/* $FAKE_RATES has cuBLAS's TFLOP/s in single, double and emulated precision, and the link's GB/s. */
+static device_status measure(device_context *context, const void *pinned, device_rates *found) {
+    char *text = getenv("FAKE_RATES");
+    double rates[4] = {10, 10, 5, 40}, share = context->base ? 1e12 : 0.95e12;
+    for (int i = 0; text && i < 4; i++)
+        rates[i] = strtod(text, &text);
+    *found = (device_rates){{share * rates[0], share * rates[context->emulation_gain > 0 ? 2 : 1]}, 0, 1e9 * rates[3]};
+    return (void)pinned, next_status();
 }
 
 static device_status take(index_t bytes, void **memory) {
@@ -162,8 +190,8 @@ DECLARE_TABLES(fake_clblast_routines);
 const device_plugin *load_plugin(backend_id id, char reason[MESSAGE_BYTES]) {
     static const device_plugin plugins[BACKEND_COUNT] = {
         [CUDA] = {FAKE_PLUGIN(fake_cuda_routines), MEMORY_AND_QUEUES, record_event, wait_for_event, fill, pin, unpin,
-                  verify},
-        [CUBLAS] = {FAKE_PLUGIN(fake_cublas_routines)},
+                  verify, measure},
+        [CUBLAS] = {FAKE_PLUGIN(fake_cublas_routines), .measure = measure},
         [CLBLAST] = {FAKE_PLUGIN(fake_clblast_routines), MEMORY_AND_QUEUES}};
     const char *missing = getenv("FAKE_MISSING");
     snprintf(reason, MESSAGE_BYTES, "the test has removed it");

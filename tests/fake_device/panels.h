@@ -13,5 +13,6 @@ INLINE matrix on_host(matrix a) {
     return a;
 }
 
+fake_work fake_emulation PER_PRECISION(fake_emulation);
 fake_work fake_geqr2 PER_PRECISION(fake_geqr2), fake_lahr2 PER_PRECISION(fake_lahr2),
     fake_substitute PER_PRECISION(fake_substitute);

@@ -132,7 +132,9 @@ static device_status run(const launch *on, const void *record) {
     if (status != DEVICE_OK)
         return status;
     has_unfinished_work = true;
-    enqueue(on->queue, works[variant], find_operation(on->routine->name, PRECISION), record);
+    bool emulates = !IS_SINGLE && on->context->emulation_gain > 0 && strcmp(on->routine->name, "gemm") == 0;
+    enqueue(on->queue, emulates ? fake_emulation : works[variant], find_operation(on->routine->name, PRECISION),
+            record);
     if (variant >= NOW)
         drain(on->queue);
     return DEVICE_OK;

@@ -16,12 +16,13 @@ machine() {
     for file; do put "$file"; done
 }
 
-# card MINOR NAME LANES
+# card MINOR NAME LANES PCI_DEVICE
 card() {
     local address=0000:0$1:00.0
     put "proc/driver/nvidia/gpus/$address/information" "Model:   $2" "GPU UUID:   GPU-abc$1-0123" "Device Minor:   $1"
     put "sys/bus/pci/devices/$address/max_link_speed" '8.0 GT/s PCIe'
     put "sys/bus/pci/devices/$address/current_link_width" "$3"
+    put "sys/bus/pci/devices/$address/device" "0x$4"
     put "dev/nvidia$1"
 }
 
@@ -32,7 +33,7 @@ machine dev/nvidiactl
 finds '^NVIDIA: ,'
 CUDA_VISIBLE_DEVICES=3 finds '^NVIDIA: ,'
 CUDA_VISIBLE_DEVICES='' finds ^none
-card 0 'Tesla T4' 4 && card 1 'NVIDIA H100' 16 && card 2 'NVIDIA A100' 8 && card 3 'NVIDIA H100' 2
+card 0 'Tesla T4' 4 1eb8 && card 1 'NVIDIA H100' 16 2330 && card 2 'NVIDIA A100' 8 20b0 && card 3 'NVIDIA H100' 2 2330
 finds 'H100, 16 GB/s'
 finds 'H100, 2 GB/s' 1
 finds T4 3

@@ -32,6 +32,8 @@ for size in 512M 8g 1.5GiB 1000000; do
 done
 shows 'such as 512M or 8G' 1 XBLAS_DEVICE_MEMORY=plenty
 shows 'whole number' 1 XBLAS_DEVICE=first
+shows '^backend' 0 XBLAS_FP64_EMULATION=On
+shows 'use one of auto, on, off' 1 XBLAS_FP64_EMULATION=maybe
 shows 'ignoring XBLAS_HOST_LIBRARY' 1 XBLAS_HOST_LIBRARY=/no/such/library.so XBLAS_BACKEND=openblas
 expect 0 "^$(realpath "$2")" env XBLAS_HOST_LIBRARY="$2" "$probe" host
 

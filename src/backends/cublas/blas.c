@@ -1,4 +1,5 @@
 /* BLAS through cuBLAS, and the plug-in's table. */
+#include "backends/cublas/fixed_point.h"
 #include "backends/cublas/routines.h"
 
 #if IS_COMPLEX && IS_SINGLE
@@ -61,12 +62,24 @@ static device_status syr(const launch *on, const void *record) {
 /* cuBLAS conjugates only what it also transposes. */
 static bool has_no_flag(matrix a) { return a.trans == CONJUGATED; }
 
+static bool has_subnormals(const launch *on, index_t m, index_t n, matrix a) {
+    return cuda_has_subnormals(on, PARTS * (is_transposed(a) ? n : m), is_transposed(a) ? m : n, a.data, PARTS * a.ld);
+}
+
+/* cuBLAS takes a subnormal number for the least normal one when it counts the digits that it needs, and takes too few.
+ */
+static bool emulates(const launch *on, const product_call *call) {
+    return !IS_SINGLE && gains_from_fixed_point(on->context, call->m, call->n, call->k) && call->alpha != 0 &&
+           !has_subnormals(on, call->m, call->k, call->a) && !has_subnormals(on, call->k, call->n, call->b);
+}
+
 /* Without a depth, A and B may be any pointers, and cuBLAS does not promise to leave them alone. */
 static device_status gemm(const launch *on, const void *record) {
     const product_call *call = record;
     if (call->k == 0 || has_no_flag(call->a) || has_no_flag(call->b))
         return DEVICE_REFUSED;
-    return judge_blas(on, CUBLAS(gemm)(BLAS, operation_of(call->a), operation_of(call->b), call->m, call->n, call->k,
+    cublasHandle_t handle = emulates(on, call) ? emulating_handle(on) : BLAS;
+    return judge_blas(on, CUBLAS(gemm)(handle, operation_of(call->a), operation_of(call->b), call->m, call->n, call->k,
                                        VALUE(call->alpha), MATRIX(call->a), MATRIX(call->b), VALUE(call->beta),
                                        MATRIX(call->c)));
 }

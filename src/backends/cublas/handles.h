@@ -9,6 +9,9 @@
 /* Set to compute in the full precision asked for, whatever the environment requests. */
 cublasHandle_t blas_handle(const launch *on, bool is_double);
 
+/* The same, but for emulating double precision. */
+cublasHandle_t emulating_handle(const launch *on);
+
 /* NULL where the environment asks for reduced or emulated precision, which cuSOLVER has no way to overrule. */
 cusolverDnHandle_t solver_handle(const launch *on, bool is_double);
 

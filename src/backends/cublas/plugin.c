@@ -1,5 +1,7 @@
 /* The `cublas` plug-in, which adds routines to the device that the `cuda` plug-in has opened. */
+#include "backends/cublas/fixed_point.h"
 #include "backends/cublas/handles.h"
+#include "backends/cuda/rates.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +24,12 @@ cublasHandle_t blas_handle(const launch *on, bool is_double) {
         cublasSetStream(state->blas, state->blas_stream = queue_of(on)->stream);
     cublasSetMathMode(state->blas, state->is_precision_at_risk[is_double] ? CUBLAS_PEDANTIC_MATH : CUBLAS_DEFAULT_MATH);
     return state->blas;
+}
+
+cublasHandle_t emulating_handle(const launch *on) {
+    cublasHandle_t handle = blas_handle(on, true);
+    cublasSetMathMode(handle, FIXED_POINT_MATH);
+    return handle;
 }
 
 cusolverDnHandle_t solver_handle(const launch *on, bool is_double) {
@@ -49,12 +57,27 @@ static device_status open_cublas(device_context *context, device_choice wanted) 
     state->is_precision_at_risk[0] = is_on("NVIDIA_TF32_OVERRIDE") || is_on("CUBLAS_EMULATE_SINGLE_PRECISION");
     state->is_precision_at_risk[1] = is_on("CUBLAS_EMULATE_DOUBLE_PRECISION");
     cublasStatus_t status = cublasCreate(&state->blas);
-    return status == CUBLAS_STATUS_SUCCESS
-               ? DEVICE_OK
-               : LOST_BECAUSE(context, "cuBLAS cannot start: %s", cublasGetStatusString(status));
+    if (status != CUBLAS_STATUS_SUCCESS)
+        return LOST_BECAUSE(context, "cuBLAS cannot start: %s", cublasGetStatusString(status));
+    context->facts.can_emulate = prepare_fixed_point(state->blas);
+    return DEVICE_OK;
+}
+
+static device_status multiply(const launch *on, bool is_double, index_t n, index_t k, void *a, void *c) {
+    cublasHandle_t handle =
+        is_double && on->context->emulation_gain > 0 ? emulating_handle(on) : blas_handle(on, is_double);
+    cublasStatus_t status =
+        is_double
+            ? cublasDgemm_64(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, k, &(double){1}, a, n, a, k, &(double){0}, c, n)
+            : cublasSgemm_64(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, k, &(float){1}, a, n, a, k, &(float){0}, c, n);
+    return status == CUBLAS_STATUS_SUCCESS ? DEVICE_OK : DEVICE_REFUSED;
+}
+
+static device_status measure(device_context *context, const void *pinned, device_rates *found) {
+    return (void)pinned, cuda_time_products(context, multiply, NULL, found);
 }
 
 extern const named_routine cublas_routines_s[], cublas_routines_d[], cublas_routines_c[], cublas_routines_z[];
 
 EXPORT const device_plugin xblas_device = {DEVICE_INTERFACE_VERSION, sizeof(vendor_state), open_cublas,
-                                           .routines = {ALL_PRECISIONS(cublas_routines)}};
+                                           .routines = {ALL_PRECISIONS(cublas_routines)}, .measure = measure};

@@ -5,6 +5,9 @@
  * exclusive-process mode, which allows one context in all: there we share the primary one with the CUDA runtime. */
 #include "backends/cuda/driver.h"
 
+#include "backends/cuda/rates.h"
+#include "cuda/subnormals.h"
+
 #include <dlfcn.h>
 
 enum {
@@ -12,7 +15,7 @@ enum {
     URGENT_PRIORITY = -100,    /* the driver rounds this to its highest */
 };
 
-/* The shares of a card's peak that cuBLAS reaches. */
+/* The shares of a card's peak that cuBLAS reaches, for when there is no room to time it. */
 static const double reached_share[2] = {0.75, 0.85};
 
 static cuda_device *as_cuda(device_context *context) { return (cuda_device *)context; }
@@ -199,6 +202,11 @@ device_status cuda_clear(const launch *on, void *memory, index_t bytes) {
     return DRIVER(device_of(on), cuMemsetD8Async, (CUdeviceptr)memory, 0, (size_t)bytes, queue_of(on)->stream);
 }
 
+bool cuda_has_subnormals(const launch *on, index_t m, index_t n, const void *a, index_t ld) {
+    bool has_one = gpu_has_subnormals(queue_of(on), m, n, a, ld);
+    return cuda_launched(on) != DEVICE_OK || has_one;
+}
+
 extern const named_routine cuda_routines_s[], cuda_routines_d[], cuda_routines_c[], cuda_routines_z[];
 
 EXPORT const device_plugin xblas_device = {DEVICE_INTERFACE_VERSION,
@@ -215,4 +223,5 @@ EXPORT const device_plugin xblas_device = {DEVICE_INTERFACE_VERSION,
                                            fill,
                                            pin,
                                            unpin,
-                                           verify};
+                                           verify,
+                                           cuda_measure};

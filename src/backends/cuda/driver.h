@@ -53,5 +53,8 @@ device_status cuda_copy_now(const launch *on, void *to, const void *from, index_
 device_status cuda_finish(const launch *on) SHARED(cuda_finish);
 device_status cuda_clear(const launch *on, void *memory, index_t bytes) SHARED(cuda_clear);
 
+/* Of m by n doubles. Waits for the queue, and says yes if that fails. */
+bool cuda_has_subnormals(const launch *on, index_t m, index_t n, const void *a, index_t ld) SHARED(cuda_has_subnormals);
+
 /* Whether all kernels so far could be launched. */
 device_status cuda_launched(const launch *on);
