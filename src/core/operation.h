@@ -62,6 +62,10 @@ typedef struct operation {
     /* Whether a call that has cost figures is better left to the CPU, with its large steps sent to a device. */
     bool (*prefers_steps)(const void *record);
 
+    /* For one that needs host memory: a way that reads no element of its matrices, on an executor whose steps reach
+     * resident data. It may decline. */
+    slot *on_resident_data;
+
     int level;                /* 1 or 2 if its work is the product of only so many dimensions, as in BLAS */
     struct operation *member; /* of a batch, whose record is a batch_call */
 

@@ -60,19 +60,27 @@ INLINE bool is_graded_beyond(const eigen_call *call, real ratio) {
 
 INLINE bool is_graded(const eigen_call *call) { return is_graded_beyond(call, GRADING_RATIO); }
 
+enum { FILL_SAMPLES = 16 };
+
+INLINE index_t sampled_column(index_t columns, index_t k) { return k * (columns - 1) / (FILL_SAMPLES - 1); }
+
 /* Whether most of a sample of each row is comparable to the largest entry. The first reflector then spreads roundings
  * of that entry everywhere, and no later method can keep what is smaller. */
-INLINE bool is_evenly_filled(const eigen_call *call) {
-    enum { SAMPLES = 16, MOST_SMALL = 4 };
-    real least = (real)(IS_SINGLE ? 0x1p-8 : 0x1p-12) * call->magnitude;
-    for (index_t i = 0; i < call->n; i++) {
+INLINE bool are_rows_filled(index_t m, index_t n, matrix a, real magnitude) {
+    enum { MOST_SMALL = 4 };
+    real least = (real)(IS_SINGLE ? 0x1p-8 : 0x1p-12) * magnitude;
+    for (index_t i = 0; i < m; i++) {
         int small = 0;
-        for (index_t k = 0; k < SAMPLES; k++)
-            small += abs1(element(call->a, i, k * (call->n - 1) / (SAMPLES - 1))) <= least;
+        for (index_t k = 0; k < FILL_SAMPLES; k++)
+            small += abs1(element(a, i, sampled_column(n, k))) <= least;
         if (small > MOST_SMALL)
             return false;
     }
     return true;
+}
+
+INLINE bool is_evenly_filled(const eigen_call *call) {
+    return are_rows_filled(call->n, call->n, call->a, call->magnitude);
 }
 
 INLINE bool selects(const eigen_call *call) { return call->driver == BY_SYEVR || call->driver == BY_SYEVX; }

@@ -1,15 +1,24 @@
 /* The streaming executor, for data in host memory. An operation goes to the device whole, as its descriptor says, or
- * step by step if the device lacks the kernels or the memory for that. The table has those that need more care. */
-#include "core/selection.h"
-#include "device/typed/whole.h"
+ * step by step if the device lacks the kernels or the memory for that. The table has those that need more care.
+ * Dispatch also sends the solvers here when their matrices are resident, since those too need screened copies. */
+#include "device/typed/copies.h"
+#include "device/typed/screening.h"
 
 #include <string.h>
+
+static bool prepare(whole_call *call, operation *op, const void *record) {
+    return prepare_whole(call, op, record) && (stage_resident_arrays(call), true);
+}
+
+static outcome run_prepared(const executor *on, whole_call *call) {
+    return call->has_resident_arrays ? run_on_device_copies(on, call) : run_whole(on, call);
+}
 
 /* Levels 1 and 2. Copying costs more than the CPU's whole call, so these serve forced runs and comparisons only. */
 
 static outcome offload_as_it_is(const executor *on, operation *op, const void *record) {
     whole_call call;
-    return find_routine(on->backend, op) && prepare_whole(&call, op, record) ? run_whole(on, &call) : DECLINED;
+    return find_routine(on->backend, op) && prepare(&call, op, record) ? run_prepared(on, &call) : DECLINED;
 }
 
 static outcome offload_update(const executor *on, operation *op, const void *record) {
@@ -34,15 +43,19 @@ static outcome offload_step_by_step(const executor *on, operation *op, const voi
 static outcome offload_svd(const executor *on, operation *op, const void *record) {
     const svd_call *call = record;
     bool keeps_small_values = call->job_u == NO_VECTORS || strcmp(op->name, "gesvd") == 0;
-    bool suits = min(call->m, call->n) > LARGEST_ITERATED_ORDER && !is_diagonal(call->m, call->n, call->a) &&
-                 !(keeps_small_values && has_small_line(call->m, call->n, call->a, SMALL_ROW_RATIO * call->magnitude));
+    bool suits =
+        min(call->m, call->n) > LARGEST_ITERATED_ORDER && !is_diagonal_anywhere(call->m, call->n, call->a) &&
+        !(keeps_small_values && has_small_line_anywhere(call->m, call->n, call->a, SMALL_ROW_RATIO * call->magnitude));
     return suits ? offload_as_it_is(on, op, call) : DECLINED;
 }
 
 /* syevd with vectors divides and conquers in LAPACK too. */
 static bool suits_divide_and_conquer(const eigen_call *call) {
-    return call->n > LARGEST_ITERATED_ORDER && !is_diagonal(call->n, call->n, call->a) &&
-           (call->wants_vectors ? !needs_qr_iteration(call) : !is_graded(call));
+    if (call->n <= LARGEST_ITERATED_ORDER || is_diagonal_anywhere(call->n, call->n, call->a))
+        return false;
+    if (call->wants_vectors && always_iterates(call))
+        return is_evenly_filled_anywhere(call);
+    return (call->wants_vectors && !selects(call)) || !is_graded_anywhere(call);
 }
 
 static void fetch_only_chosen(whole_call *call) {
@@ -67,11 +80,12 @@ static outcome offload_eigen(const executor *on, operation *op, const void *reco
                       .info = host->info,
                       .magnitude = host->magnitude};
     whole_call call;
-    prepare_whole(&call, op, &all);
+    prepare(&call, op, &all);
+    call.has_resident_arrays |= host->wants_vectors && is_resident(host->z.data);
     call.record = host, call.narrow_outputs = fetch_only_chosen;
     call.arrays[0].up.host = host->a, call.arrays[0].down.host = host->z;
     call.arrays[0].replaces_input &= host->z.data == host->a.data;
-    outcome result = run_whole(on, &call);
+    outcome result = run_prepared(on, &call);
     if (result == DONE)
         deliver_values(host, values);
     scratch_release(values);
@@ -96,8 +110,8 @@ static const struct {
 /* Kept out of an algorithm's recursion, whose every level would otherwise hold a whole_call on the stack. */
 static NOINLINE outcome offload_whole(const executor *on, operation *op, const void *record, bool *is_too_large) {
     whole_call call;
-    prepare_whole(&call, op, record);
-    outcome result = run_whole(on, &call);
+    prepare(&call, op, record);
+    outcome result = run_prepared(on, &call);
     return *is_too_large = call.is_too_large, result;
 }
 

@@ -3,6 +3,7 @@
 #include "device/resident.h"
 #include "device/typed/whole.h"
 #include "dispatch/choice.h"
+#include "dispatch/typed/resident_drivers.h"
 #include "runtime/message.h"
 
 #include <stdlib.h>
@@ -88,6 +89,8 @@ static placement run_on_copies(request call) {
     return (placement){result.where, result.where == CPU ? COPIED_TO_HOST : result.why};
 }
 
+static bool has_run(placement result) { return result.where != CPU || result.why != NO_REASON; }
+
 static placement run_single(request call) {
     array_list list;
     list_arrays(&list, call.op, call.record);
@@ -103,9 +106,12 @@ static placement run_single(request call) {
     call.record = &list.record;
     copy_list copies = {0};
     copy_all_to_host(&copies, &list, true);
-    placement result = {(uint8_t)(resident_bytes > 0 ? try_in_place(call, resident_bytes, host_bytes) : CPU),
-                        NO_REASON};
-    if (result.where == CPU) {
+    placement result = {CPU, NO_REASON};
+    if (resident_bytes > 0)
+        result = try_resident_driver(call, &list);
+    if (resident_bytes > 0 && !has_run(result))
+        result.where = (uint8_t)try_in_place(call, resident_bytes, host_bytes);
+    if (!has_run(result)) {
         if (resident_backend->state != READY) /* and outputs may be half written */
             stop_for_lost_data();
         copy_all_to_host(&copies, &list, false);

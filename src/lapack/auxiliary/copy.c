@@ -1,6 +1,7 @@
 /* lacpy, laset and laswp. Where columns or arrays overlap, one thread goes through them in netlib's order. */
 #include "backends/cpu/cpu.h"
 #include "lapack/auxiliary/auxiliary.h"
+#include "runtime/blocks.h"
 #include "runtime/pool.h"
 
 #include <string.h>
@@ -75,13 +76,20 @@ static outcome copy_part(const executor *on, const void *record) {
     return DONE;
 }
 
+static outcome copy_resident_part(const executor *on, const void *record) {
+    const matcopy_call *call = record;
+    bool suits = is_resident(call->a.data) && is_resident(call->b.data) && call->b.ld >= call->m && are_apart(call);
+    return suits ? try_on(on, OP(lacpy), &(matcopy_call){call->m, call->n, call->a, call->b, 1}) : DECLINED;
+}
+
 static void list_copy_part(array_list *list, void *record) {
     matcopy_call *call = record;
     add_matrix(list, &call->a, call->m, call->n, INPUT);
     add_matrix(list, &call->b, call->m, call->n, OUTPUT);
 }
 
-OPERATION(copy_part, matcopy_call, list_copy_part, no_flops, copy_part, .needs_host_memory = true, .level = 2);
+OPERATION(copy_part, matcopy_call, list_copy_part, no_flops, copy_part, .needs_host_memory = true,
+          .on_resident_data = copy_resident_part, .level = 2);
 
 /* ---- laset ---- */
 
@@ -184,10 +192,21 @@ static outcome swap_rows(const executor *on, const void *record) {
     return DONE;
 }
 
+static outcome swap_resident_rows(const executor *on, const void *record) {
+    const swap_call *call = record;
+    interchange_call step = call->rows;
+    for (index_t i = step.steps.first; i < step.steps.end; i++)
+        if (min(i, partner_of(call, i)) < 0 || max(i, partner_of(call, i)) >= min(step.m, step.a.ld))
+            return DECLINED;
+    step.pivots = indices_from(step.pivots, -step.steps.first);
+    return call->stride == 1 && step.m <= step.a.ld ? try_on(on, OP(laswp), &step) : DECLINED;
+}
+
 static void list_swap_rows(array_list *list, void *record) {
     swap_call *call = record;
     add_matrix(list, &call->rows.a, call->rows.m, call->rows.n, IN_PLACE);
     add_indices(list, &call->rows.pivots, (length(call->rows.steps) - 1) * call->stride + 1, INPUT);
 }
 
-OPERATION(swap_rows, swap_call, list_swap_rows, no_flops, swap_rows, .needs_host_memory = true, .level = 2);
+OPERATION(swap_rows, swap_call, list_swap_rows, no_flops, swap_rows, .needs_host_memory = true,
+          .on_resident_data = swap_resident_rows, .level = 2);

@@ -1,6 +1,7 @@
 /* The generalized problems A x = w B x, A B x = w x and B A x = w x with a definite B = L L^H. They become standard
  * ones, of inv(L) A inv(L)^H for the first and of L^H A L for the others. An upper triangle is the lower one of the
  * conjugate problem. */
+#include "device/typed/screening.h"
 #include "lapack/cholesky/cholesky.h"
 #include "lapack/eigh/eigh.h"
 #include "lapack/triangular/triangular.h"
@@ -89,12 +90,11 @@ OPERATION(sygst, congruence_call, list_sygst, count_sygst, sygst, .cost = &cost,
 /* ---- The drivers ---- */
 
 /* As the standard drivers answer NaN or Inf. */
-static void give_up(const eigen_call *call) {
-    for (index_t j = 0; j < *call->found; j++) {
+static void give_up(const executor *on, const eigen_call *call) {
+    for (index_t j = 0; j < *call->found; j++)
         call->values[j] = NAN;
-        for (index_t i = 0; call->wants_vectors && i < call->n * PARTS; i++)
-            ((real *)at(call->z, 0, j))[i] = NAN;
-    }
+    run_copy(on, OP(omatcopy),
+             (matcopy_call){call->n, call->wants_vectors ? *call->found : 0, call->z, call->z, make_scalar(NAN, NAN)});
     *call->info = 1;
 }
 
@@ -102,7 +102,7 @@ static void give_up(const eigen_call *call) {
 static bool needs_no_elements(const pencil_call *call) {
     const eigen_call *standard = &call->standard;
     return standard->driver == BY_SYEVD && standard->wants_vectors &&
-           !is_diagonal(standard->n, standard->n, standard->a);
+           !is_diagonal_anywhere(standard->n, standard->n, standard->a);
 }
 
 static outcome sygv(const executor *on, const void *record) {
@@ -119,7 +119,7 @@ static outcome sygv(const executor *on, const void *record) {
     if (on->on_device && !is_moderate_size(standard.magnitude))
         return DECLINED;
     if (n > 1 && !isfinite(standard.magnitude))
-        return give_up(&standard), DONE;
+        return give_up(on, &standard), DONE;
     run_step(on,
              standard.driver == BY_SYEV    ? OP(syev)
              : standard.driver == BY_SYEVD ? OP(syevd)
@@ -146,7 +146,7 @@ static demand count_sygv(const void *record) {
     return (demand){need.flops + 4 * n * n * n / 3 + n * n * vectors, need.elements + n * n, 3 * n};
 }
 
-OPERATION(sygv, pencil_call, list_sygv, count_sygv, sygv, .needs_host_memory = true);
+OPERATION(sygv, pencil_call, list_sygv, count_sygv, sygv, .needs_host_memory = true, .on_resident_data = sygv);
 
 static const cost_figures driver_cost = {
     "syevd",          SOLVER_LIBRARY, .cpu_share = 0.8F,       .device_share = 0.12F,

@@ -3,9 +3,6 @@
 #include "lapack/least_squares/least_squares.h"
 #include "lapack/svd/svd.h"
 
-/* A diagonal that comes within this factor of the cut-off makes full rank unlikely. */
-#define SUSPICION ((real)(IS_SINGLE ? 32 : 1024))
-
 typedef struct {
     const executor *on;
     const fit_call *call;
@@ -79,7 +76,7 @@ static bool looks_deficient(const svd_fit *fit) {
         real size = abs1(*at(fit->triangle, i, i));
         least = size < least ? size : least, most = larger(most, size);
     }
-    return least <= most * larger(fit->call->rcond, SUSPICION * REAL_EPSILON);
+    return least <= most * suspect_share(fit->call);
 }
 
 static bool solve_at_full_rank(const svd_fit *fit) {

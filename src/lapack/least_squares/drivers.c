@@ -139,6 +139,7 @@ static demand count_fit(const void *record) {
 }
 
 OPERATION(gels, fit_call, list_fit, count_fit, gels, .cost = &qr_cost, .admits = MODERATE_VALUES, .divisors = OUTPUT);
-OPERATION(gelsd, fit_call, list_fit, count_fit, gelsd, .needs_host_memory = true);
+OPERATION(gelsd, fit_call, list_fit, count_fit, gelsd, .needs_host_memory = true,
+          .on_resident_data = fit_resident_data);
 OPERATION(gelss, fit_call, list_fit, count_fit, gelss, .needs_host_memory = true);
 OPERATION(gelsy, fit_call, list_fit, count_fit, gelsy, .needs_host_memory = true);

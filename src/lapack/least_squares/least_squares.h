@@ -29,6 +29,11 @@ bool fold_to_triangle(const executor *on, const fit_call *call) PER_PRECISION(fo
 void fit_by_svd(const executor *on, const fit_call *call, bool leaves_vectors) PER_PRECISION(fit_by_svd);
 void fit_by_pivoting(const executor *on, const fit_call *call) PER_PRECISION(fit_by_pivoting);
 
+slot fit_resident_data PER_PRECISION(fit_resident_data);
+
+/* A diagonal element or singular value that is down to this share of the largest makes full rank unlikely. */
+INLINE real suspect_share(const fit_call *call) { return larger(call->rcond, (IS_SINGLE ? 32 : 1024) * REAL_EPSILON); }
+
 /* A wide matrix is factored as its transpose, which is conj(A^H). So A^H = conj(Q) conj(R). */
 INLINE matrix seen_tall(const fit_call *call) {
     matrix a = general(call->a.data, call->a.ld);

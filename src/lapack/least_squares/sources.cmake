@@ -1,1 +1,1 @@
-xblas_sources(NAMES names.c PER_PRECISION by_pivoting.c by_svd.c drivers.c folding.c)
+xblas_sources(NAMES names.c PER_PRECISION by_pivoting.c by_svd.c resident.c drivers.c folding.c)

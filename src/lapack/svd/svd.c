@@ -174,18 +174,32 @@ static index_t decompose(const tall_problem *p, const svd_plan *plan, real scale
     return unconverged;
 }
 
+/* Where gesvd reports it. */
+static real *superdiagonal_of(const svd_call *call) {
+    return REAL_OR_COMPLEX(call->work.scalars + 1, call->work.reals);
+}
+
+static bool finds_values_by_device(const executor *on, const svd_call *call) {
+    tall_problem p = seen_tall(on, call);
+    band_matrix room = {p.n, call->values, superdiagonal_of(call), UPPER_BIDIAGONAL};
+    if (!find_values_by_device(on, (band_reduction){p.m, p.n, .a = p.a}, room, call->info))
+        return false;
+    memset(room.e, 0, (size_t)(p.n - 1) * sizeof *room.e);
+    return true;
+}
+
+static outcome resident_values(const executor *on, const void *record) {
+    return wants_two_stages(record) && finds_values_by_device(on, record) ? DONE : DECLINED;
+}
+
 static outcome svd(const executor *on, const svd_call *call, bool is_gesdd) {
     tall_problem p = seen_tall(on, call);
     p.is_gesdd = is_gesdd, p.has_two_stages = is_cpu(on) && wants_two_stages(call);
     if (p.m <= 2 && !has_vectors(&p)) /* one of Jacobi's rotations does it */
         return reference_svd(on, call);
-    real *superdiagonal = REAL_OR_COMPLEX(call->work.scalars + 1, call->work.reals); /* where gesvd reports it */
-    if (p.has_two_stages && on->offer &&
-        find_values_by_device(on, (band_reduction){p.m, p.n, .a = p.a},
-                              (band_matrix){p.n, call->values, superdiagonal, UPPER_BIDIAGONAL}, call->info)) {
-        memset(superdiagonal, 0, (size_t)(p.n - 1) * sizeof *superdiagonal);
+    if (p.has_two_stages && on->offer && finds_values_by_device(on, call))
         return DONE;
-    }
+    real *superdiagonal = superdiagonal_of(call);
     svd_plan plan = {0};
     layout_cursor memory = {0};
     do
@@ -249,6 +263,7 @@ static const cost_figures cost = {"gesdd",
                                   .extra_single_steps = 3};
 
 OPERATION(gesvd, svd_call, list_gesvd, count_svd, gesvd, .needs_host_memory = true, .prefers_steps = wants_two_stages,
-          .cost = &cost, .admits = MODERATE_VALUES);
+          .on_resident_data = resident_values, .cost = &cost, .admits = MODERATE_VALUES);
 OPERATION(gesdd, svd_call, list_gesdd, count_svd, gesdd, .needs_host_memory = true, .prefers_steps = wants_two_stages,
-          .cost = &cost, .count_square = count_square_svd, .admits = MODERATE_VALUES);
+          .on_resident_data = resident_values, .cost = &cost, .count_square = count_square_svd,
+          .admits = MODERATE_VALUES);

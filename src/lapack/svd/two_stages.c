@@ -1,5 +1,6 @@
 /* Reduces a matrix to an upper band, and that to a bidiagonal matrix with the same singular values. Panels of columns
  * and of rows take turns, and a panel of rows is one of columns in the adjoint. */
+#include "device/typed/screening.h"
 #include "lapack/spectrum/stages.h"
 #include "lapack/svd/svd.h"
 
@@ -65,7 +66,7 @@ bool bidiagonalize_in_two_stages(index_t m, matrix a, band_matrix to) {
 }
 
 bool suits_two_stages(index_t m, index_t n, matrix a, real magnitude) {
-    return n >= STAGED_ORDER && !has_small_line(m, n, a, MIXED_RATIO * magnitude);
+    return n >= STAGED_ORDER && !has_small_line_anywhere(m, n, a, MIXED_RATIO * magnitude);
 }
 
 bool find_values_by_device(const executor *on, band_reduction problem, band_matrix room, index_t *info) {
