@@ -35,9 +35,7 @@ static struct {
     bool is_adopted, awaits_default_threads;
 } trampoline;
 
-static void *trampoline_function(const char *name) {
-    return dlsym(dlopen(trampoline.path, RTLD_LAZY | RTLD_NOLOAD), name);
-}
+static void *trampoline_function(const char *name) { return dlsym(handle_meant(RTLD_DEFAULT, trampoline.path), name); }
 
 static bool is_last_name(const char *name, const char *suffix) {
     static const lbt_config *config;
@@ -92,6 +90,7 @@ static void *wide_symbol(void *own_handle, const char *name, int stem) {
 }
 
 static void *look_up(void *handle, const char *name) {
+    handle = handle_meant(handle, trampoline.path);
     int stem = (int)strlen(name) - (int)strlen(SUFFIX);
     bool is_wide = stem > 0 && strcmp(name + stem, SUFFIX) == 0;
     void *version = dlsym(handle, "xblas_version");

@@ -4,8 +4,11 @@ if(XBLAS_SANITIZE)
 endif()
 
 xblas_test(languages clients ${tests}/clients/languages.sh $<TARGET_FILE:xblas_cli>)
-xblas_test(julia clients ${tests}/clients/julia.sh $<TARGET_FILE:xblas_cli> $<TARGET_FILE:xblas>
-  ${PROJECT_BINARY_DIR}/python/julia/bin/julia)
+# Their trampolines look names up in different ways.
+foreach(julia julia_1.10 julia_1.12)
+  xblas_test(${julia} clients ${tests}/clients/julia.sh $<TARGET_FILE:xblas_cli> $<TARGET_FILE:xblas>
+    ${PROJECT_BINARY_DIR}/python/${julia}/bin/julia)
+endforeach()
 xblas_test(mpi clients ${tests}/clients/mpi.sh $<TARGET_FILE:xblas_cli> ${lib_dir}/scalapack/openmpi-tests)
 set_tests_properties(mpi PROPERTIES RUN_SERIAL ON)
 foreach(origin system wheels conda)

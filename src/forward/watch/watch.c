@@ -132,10 +132,11 @@ static void *choose_timed(void *context, import each) {
 
 /* Julia's calls go through a table that libblastrampoline fills by dlsym. */
 static void *(*trampolines_dlsym)(void *handle, const char *name);
+static const char *trampolines_path;
 
 static void *look_up_timed(void *handle, const char *name) {
     static THREAD_LOCAL library_kind latest;
-    void *function = trampolines_dlsym(handle, name),
+    void *function = trampolines_dlsym(handle_meant(handle, trampolines_path), name),
          *stub = lies_in(function, trampoline_code) ? NULL : timed(name, function, &latest);
     return stub ? stub : function;
 }
@@ -157,7 +158,7 @@ static bool has_name_of_a_blas(const loaded_file *file) {
 static void inspect(const loaded_file *file, const void *code) {
     inspection look = {code, .own = kind_around(code)};
     if (is_trampoline(file)) {
-        trampoline_code = look.own.code;
+        trampoline_code = look.own.code, trampolines_path = file->dlpi_name;
         rebind_imports(file, choose_timed_look_up, NULL);
     } else if (!(look.own.has_routines && has_name_of_a_blas(file))) {
         look.handle = is_the_program(file) ? NULL : dlopen(file->dlpi_name, RTLD_LAZY | RTLD_NOLOAD);
