@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 import scipy.linalg
+from threadpoolctl import threadpool_limits
 
 import xblas
 
@@ -30,6 +31,7 @@ if __name__ == "__main__":
     our_skips, ours = run_suite()
     assert all(ours.calls(routine, "cpu") for routine in ("dgesv", "zgesdd", "dgeqrf")), ours
     assert xblas.disable()
-    their_skips, theirs = run_suite()
+    with threadpool_limits(1):  # OpenBLAS's threads crawl while another test has a core
+        their_skips, theirs = run_suite()
     assert theirs.calls() == 0, theirs
     assert our_skips <= their_skips, our_skips - their_skips
