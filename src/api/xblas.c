@@ -6,6 +6,7 @@
 #include "dispatch/tally.h"
 #include "forward/resolve.h"
 #include "forward/takeover.h"
+#include "forward/watch/watch.h"
 #include "runtime/budget.h"
 #include "runtime/host.h"
 #include "runtime/library.h"
@@ -167,6 +168,8 @@ EXPORT xblas_status xblas_enable(void) {
     stay_local();
     if (is_load_hook_taken())
         return XBLAS_TOO_LATE;
+    if (xblas_watch_file && is_global()) /* `xblas compare` has preloaded us, and its timing stubs must stay */
+        return XBLAS_OK;
     return !listen_for_loads() ? XBLAS_UNAVAILABLE : take_over() ? XBLAS_OK : XBLAS_OUT_OF_MEMORY;
 }
 

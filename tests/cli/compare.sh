@@ -38,6 +38,17 @@ for program in ./lazy ./bound './loader ./dots.so'; do
     printed '^  share of the whole +[1-9][0-9]*% +[0-9]+%$'
     printed '^With xblas the program ran [0-9.]+ times as fast'
 done
+cat >enabling.c <<'END'
+#include <dlfcn.h>
+__attribute__((constructor)) static void enable_if_there(void) {
+    int (*enable)(void) = dlsym(dlopen(0, RTLD_LAZY), "xblas_enable");
+    if (enable)
+        enable();
+    dlerror();
+}
+END
+cc dots.c enabling.c -o enabling.so -L. -lsleepyblas -ldl -shared -fPIC
+expect 0 "^ddot +2 .* gained $time\$" "$xblas" compare ./loader ./enabling.so
 expect 0 '^ddot +4 ' "$xblas" compare --runs 2 sh -c './lazy; ./bound'
 check "the sides did not take turns" test "$(grep -o -E 'with(out)? xblas$' output | xargs)" = 'without xblas with xblas with xblas without xblas'
 printed '^  slowest run '
