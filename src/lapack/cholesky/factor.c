@@ -188,7 +188,7 @@ static const cost_figures cost = {"potrf",
                                   .scaling = 0.6F,
                                   .passes = 1,
                                   .serial_nanoseconds = 1.7F,
-                                  .step_microseconds = {1.4F, 0.6F}};
+                                  .step_microseconds = {0.45F, 0.6F}};
 
 OPERATION(potrf, system_call, list_potrf, count_potrf, potrf, .cost = &cost, .count_square = count_square_potrf,
           .admits = FINITE_VALUES, .divisors = OUTPUT, .resume = resume_potrf, .by_columns = &cholesky_steps);

@@ -47,9 +47,13 @@ static demand count_posv(const void *record) {
 
 static const cost_figures potrs_cost = {"trsm",           .cpu_share = 0.9F, .device_share = 0.6F,
                                         .scaling = 0.62F, .passes = 1,       .step_microseconds = {5, 5}},
-                          posv_cost = {
-                              "potrf",     .cpu_share = 0.9F,          .device_share = 0.4F,          .scaling = 0.6F,
-                              .passes = 1, .serial_nanoseconds = 1.7F, .step_microseconds = {2, 1.2F}};
+                          posv_cost = {"potrf",
+                                       .cpu_share = 0.9F,
+                                       .device_share = 0.4F,
+                                       .scaling = 0.6F,
+                                       .passes = 1,
+                                       .serial_nanoseconds = 1.7F,
+                                       .step_microseconds = {0.9F, 1.2F}};
 
 OPERATION(potrs, system_call, list_potrs, count_potrs, potrs, .cost = &potrs_cost, .admits = FINITE_VALUES,
           .divisors = INPUT, .resume = resume_potrs);

@@ -340,7 +340,7 @@ static demand count_sytrf(const void *record) {
 
 static const cost_figures cost = {
     "potrf",         ALL_STEPS,   .cpu_share = 0.75F,         .device_share = 0.13F,
-    .scaling = 0.7F, .passes = 1, .serial_nanoseconds = 2.3F, .step_microseconds = {7, 7}};
+    .scaling = 0.7F, .passes = 1, .serial_nanoseconds = 2.3F, .step_microseconds = {9, 9}};
 
 OPERATION(sytrf, system_call, list_sytrf, count_sytrf, sytrf, .cost = &cost, .admits = MODERATE_VALUES,
           .holds_whole_columns = true);

@@ -149,7 +149,7 @@ static const cost_figures cost = {"gesv",
                                   .scaling = 0.7F,
                                   .passes = 1,
                                   .serial_nanoseconds = 3.3F,
-                                  .step_microseconds = {3.6F, 3.6F}};
+                                  .step_microseconds = {2.5F, 2.5F}};
 
 OPERATION(getrf, system_call, list_getrf, count_getrf, getrf, .cost = &cost, .admits = FINITE_VALUES,
           .divisors = OUTPUT, .resume = resume_getrf, .by_columns = &lu_steps, .holds_whole_columns = true);

@@ -63,9 +63,13 @@ static demand count_square_gesv(index_t n) { return count_gesv(&(system_call){.n
 
 static const cost_figures getrs_cost = {"trsm",           .cpu_share = 0.9F, .device_share = 0.6F,
                                         .scaling = 0.62F, .passes = 1,       .step_microseconds = {5, 5}},
-                          gesv_cost = {
-                              "gesv",      .cpu_share = 0.9F,          .device_share = 0.4F,       .scaling = 0.7F,
-                              .passes = 1, .serial_nanoseconds = 3.3F, .step_microseconds = {4, 4}};
+                          gesv_cost = {"gesv",
+                                       .cpu_share = 0.9F,
+                                       .device_share = 0.4F,
+                                       .scaling = 0.7F,
+                                       .passes = 1,
+                                       .serial_nanoseconds = 3.3F,
+                                       .step_microseconds = {2.9F, 2.9F}};
 
 OPERATION(getrs, system_call, list_getrs, count_getrs, getrs, .cost = &getrs_cost, .admits = FINITE_VALUES,
           .divisors = INPUT, .resume = resume_getrs);
