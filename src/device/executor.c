@@ -51,13 +51,19 @@ static device_status queue_routine(device_call *call, device_backend *backend, o
     return status;
 }
 
+/* A graph has many short steps, and a vendor's routines are slower to start. Emulating the updates is worth that. */
+static device_backend *first_to_ask(const device_call *call, const operation *op) {
+    device_backend *backend = call->on.backend;
+    bool is_emulated = backend->context->emulation_gain > 0 && is_double(op->precision) &&
+                       call->next.queue == MAIN_QUEUE && strcmp(op->name, "gemm") == 0;
+    return call->is_in_graph && backend->base && !is_emulated ? backend->base : backend;
+}
+
 static outcome run(const executor *on, operation *op, const void *record) {
     device_call *call = call_of(on);
     if (call->status != DEVICE_OK)
         return DONE;
-    /* A graph has many short steps, and a vendor's routines are slower to start. */
-    for (device_backend *backend = call->is_in_graph && on->backend->base ? on->backend->base : on->backend; backend;
-         backend = backend->base) {
+    for (device_backend *backend = first_to_ask(call, op); backend; backend = backend->base) {
         device_status status = queue_routine(call, backend, op, record);
         if (status != DEVICE_REFUSED)
             return call->has_queued = true, call->status = status, DONE;

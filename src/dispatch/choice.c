@@ -271,7 +271,8 @@ device_backend *best_for_resident_data(operation *op, const void *record, index_
     if (!nearest && !fastest_backend(&here, size).where)
         return NULL;
     EACH_DEVICE_BACKEND (other) {
-        if (!other->gains_in_place || strcmp(other->gains_in_place, op->name) != 0)
+        if (!other->gains_in_place ||
+            (strcmp(other->gains_in_place, op->name) != 0 && emulated_rate(&here.devices[id_of(other)], op) == 0))
             continue;
         double gain = predict_seconds(&here, resident_backend, size) - predict_seconds(&here, other, size);
         if (gain > 0 && (is_ready_gpu(other) || is_worth_waking(other, gain, 1)))

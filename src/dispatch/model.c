@@ -44,13 +44,16 @@ static double estimate_on_cpu(const machine *here, int threads, call_size size) 
 }
 
 /* Only gemm is emulated. LU is mostly gemm, but of a depth that gains less. */
+double emulated_rate(const device_speed *device, const operation *op) {
+    return !is_double(op->precision) || device->emulated_flops == 0 ? 0
+           : strcmp(op->name, "gemm") == 0                          ? device->emulated_flops
+           : strcmp(op->cost->timed_as, "gesv") == 0                ? sqrt(device->emulated_flops * device->flops[1])
+                                                                    : 0;
+}
+
 static double arithmetic_seconds(const device_speed *device, call_size size) {
-    bool in_double = is_double(size.op->precision);
-    double work = size.flops / size.op->cost->device_share, native = device->flops[in_double];
-    double emulated = !in_double || device->emulated_flops == 0      ? 0
-                      : strcmp(size.op->name, "gemm") == 0           ? device->emulated_flops
-                      : strcmp(size.op->cost->timed_as, "gesv") == 0 ? sqrt(device->emulated_flops * native)
-                                                                     : 0;
+    double work = size.flops / size.op->cost->device_share, native = device->flops[is_double(size.op->precision)],
+           emulated = emulated_rate(device, size.op);
     return emulated > 0 ? fmin(work / native, model.emulation_seconds + work / emulated) : work / native;
 }
 

@@ -31,6 +31,9 @@ typedef struct {
     const timings *measured; /* or NULL */
 } machine;
 
+/* The speed that emulation gives an operation with cost figures, or 0. */
+double emulated_rate(const device_speed *device, const operation *op);
+
 /* Of an operation that has cost figures. `where` is NULL for the CPU. Infinite if it cannot take the call. */
 double predict_seconds(const machine *here, const device_backend *where, call_size size);
 

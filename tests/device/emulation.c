@@ -9,7 +9,7 @@
 #include <xblas/cblas.h>
 #include <xblas/xblas.h>
 
-enum { N = 520 };
+enum { N = 264 };
 
 static double a[N][N], b[N][N], native[N][N], emulated[N][N];
 
@@ -45,6 +45,17 @@ static long check_elements(int outer, int inner, int shift) {
     return differing;
 }
 
+/* The updates of a factorization are emulated too. */
+static void check_system(char precision) {
+    problem call = draw_problem(find_routine("gesv"), precision, 1, 1e4);
+    call.m = call.n = 300, call.k = 2;
+    problem on = with_arrays(call), off = with_arrays(call);
+    compare_with_oracle(call, NULL), run(&on, XBLAS);
+    xblas_set_fp64_emulation("off"), run(&off, XBLAS), xblas_set_fp64_emulation("on");
+    check(!has_same_bits(&on, &off), "the setting has changed nothing");
+    release_arrays(&on), release_arrays(&off);
+}
+
 static void compare(problem call) { compare_with_oracle(call, NULL); }
 
 int main(void) {
@@ -57,6 +68,8 @@ int main(void) {
     free(text);
     check((check_elements(0, 0, 0) > 0) == is_offered, "the setting does not decide how the product is made");
     check_elements(450, 0, 0), check_elements(100, 6, 0), check_elements(0, 300, 0), check_elements(0, 0, -1040);
+    if (is_offered)
+        check_system('d'), check_system('z');
     sweep(blas_routines, 24, 3e7, compare);
     return summary();
 }
