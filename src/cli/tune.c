@@ -16,12 +16,12 @@ static const int64_t orders[] = {128, 256, 384, 512, 768, 1024, 1536, 2048, 3072
 static const double long_call_seconds = 0.03, repeated_below_seconds = 0.01, sampling_seconds = 0.005,
                     timeout_seconds = 60;
 
-enum { MOST_CONTENDERS = 3, ROUNDS = 3, LARGEST_REPEATED_ORDER = 1024 };
+enum { MOST_CONTENDERS = 4, ROUNDS = 3, LARGEST_REPEATED_ORDER = 1024 };
 
 typedef struct {
     int count;
     contender each[MOST_CONTENDERS];
-    backend_id ids[MOST_CONTENDERS];
+    int places[MOST_CONTENDERS]; /* in the tuning file */
     double *memory, share_done;
 } field;
 
@@ -55,7 +55,7 @@ static void measure_curves(field *race, int curve, int round, timings *all) {
     for (int point = 0; point < COUNT_OF(orders); point++) {
         bool has_inputs = false;
         for (int i = 0; i < race->count && !is_interrupted; i++) {
-            timing_curve *times = &all->curves[race->ids[i]][curve / 2][curve % 2];
+            timing_curve *times = &all->curves[race->places[i]][curve / 2][curve % 2];
             if (!wants_time(times, point, round))
                 continue;
             trial call = trial_for(curve, orders[point], race->memory);
@@ -70,8 +70,8 @@ static void measure_curves(field *race, int curve, int round, timings *all) {
     }
 }
 
-static void print_summary(const timings *times, backend_id where) {
-    printf("%-8s", backend_names[where]);
+static void print_summary(const timings *times, int where) {
+    printf("%-8s", place_name(where));
     for (int is_double = 0; is_double < 2; is_double++) {
         const timing_curve *gemm = &times->curves[where][0][is_double];
         if (gemm->count == 0)
@@ -115,13 +115,23 @@ static void line_up(field *race, const gpu_survey *gpu) {
         if (*who.problem)
             clear_progress(), printf("%-8s  not timed: %s\n", who.name, who.problem);
         else
-            race->ids[race->count] = in_order[i], race->each[race->count++] = who;
+            race->places[race->count] = in_order[i], race->each[race->count++] = who;
     }
+}
+
+/* For programs that run on fewer threads, such as MPI ranks. The process keeps the count with which it starts. */
+static void add_lone_thread(field *race, int threads) {
+    xblas_set_num_threads(1);
+    race->each[race->count] = start_contender(race, CPU);
+    race->places[race->count++] = LONE_THREAD;
+    xblas_set_num_threads(threads);
 }
 
 static void measure_all(timings *times, const gpu_survey *gpu, double *memory) {
     field race = {.memory = memory};
     line_up(&race, gpu);
+    if (times->threads > 1 && !is_interrupted)
+        add_lone_thread(&race, times->threads);
     for (int step = 0; step < ROUNDS * 2 * TIMED_ROUTINES; step++) {
         race.share_done = step / (ROUNDS * 2.0 * TIMED_ROUTINES);
         measure_curves(&race, step % (2 * TIMED_ROUTINES), step / (2 * TIMED_ROUTINES), times);
@@ -130,7 +140,7 @@ static void measure_all(timings *times, const gpu_survey *gpu, double *memory) {
     for (int i = 0; i < race.count; i++) {
         stop_contender(&race.each[i]);
         if (!is_interrupted)
-            print_summary(times, race.ids[i]);
+            print_summary(times, race.places[i]);
     }
 }
 

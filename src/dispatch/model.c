@@ -8,7 +8,7 @@ static const struct {
     double core_flops[ISA_COUNT];      /* in double precision */
     double core_bytes, memory_scaling; /* for bringing the operands in */
     double single_speedup, single_serial_share;
-    double link_share, staging_bytes, link_bytes_per_thread, round_trip_seconds;
+    double link_share, staging_bytes, core_staging_bytes, round_trip_seconds;
     double filling_seconds, filling_bytes; /* what the first and last chunks of a large transfer cannot overlap */
     double emulation_seconds;              /* for starting its kernels */
     double noise;                          /* the share by which two timings of one call may differ */
@@ -21,7 +21,7 @@ static const struct {
     .single_serial_share = 0.65,
     .link_share = 0.9,
     .staging_bytes = 35e9,
-    .link_bytes_per_thread = 4e9,
+    .core_staging_bytes = 8.5e9,
     .round_trip_seconds = 50e-6,
     .filling_seconds = 400e-6,
     .filling_bytes = 6e6,
@@ -62,7 +62,7 @@ static double estimate(const machine *here, int threads, const device_backend *w
         return estimate_on_cpu(here, threads, size);
     const cost_figures *cost = size.op->cost;
     const device_speed *device = &here->devices[id_of(where)];
-    double staging = fmin(model.staging_bytes, threads * model.link_bytes_per_thread);
+    double staging = fmin(model.staging_bytes, model.core_staging_bytes * pow(threads, model.memory_scaling));
     double link = device->link_bytes > 0 ? fmin(staging, model.link_share * device->link_bytes) : staging;
     double copying = size.bytes / link - model.filling_seconds * expm1(-size.bytes / model.filling_bytes);
     double steps = size.steps * (is_double(size.op->precision) ? 1 : 1 + cost->extra_single_steps);
@@ -83,15 +83,20 @@ typedef struct {
     const timing_curve *curve; /* NULL if there are none */
     int routine;
     const device_backend *where;
+    int threads;
 } measurements;
 
-static measurements own_measurements(const machine *here, const device_backend *where, const operation *op) {
+static measurements times_in_row(const machine *here, int row, const device_backend *where, const operation *op) {
     for (int i = 0; here->measured && i < TIMED_ROUTINES; i++) {
-        const timing_curve *curve = &here->measured->curves[where ? id_of(where) : CPU][i][is_double(op->precision)];
+        const timing_curve *curve = &here->measured->curves[row][i][is_double(op->precision)];
         if (curve->count > 0 && strcmp(timed_routines[i].name, op->cost->timed_as) == 0)
-            return (measurements){curve, i, where};
+            return (measurements){curve, i, where, row == LONE_THREAD ? 1 : here->measured->threads};
     }
     return (measurements){0};
+}
+
+static measurements own_measurements(const machine *here, const device_backend *where, const operation *op) {
+    return times_in_row(here, where ? id_of(where) : CPU, where, op);
 }
 
 /* Those of another back end on the same card. */
@@ -126,7 +131,7 @@ static double misfit(const machine *here, measurements times, call_size size) {
         call_size square = timed_size(times, point, size);
         flops[i] = square.flops;
         around[i] = log(1e-9 * (double)times.curve->points[point].nanoseconds /
-                        estimate(here, here->measured->threads, times.where, square));
+                        estimate(here, times.threads, times.where, square));
     }
     double share = below < last && size.flops > flops[1] ? log(size.flops / flops[1]) / log(flops[2] / flops[1]) : 0;
     return (1 - share) * median(around) + share * median(around + 1);
@@ -138,12 +143,21 @@ static double beyond_noise(double misfit) {
     return misfit * share * share * share;
 }
 
+/* Much of the CPU's misfit is in how its threads scale. So with fewer than were timed, it tends to that of one. */
+static double misfit_of_cpu(const machine *here, measurements all, call_size size) {
+    double share = here->threads >= all.threads ? 1 : log(here->threads) / log(all.threads);
+    measurements lone = share < 1 ? times_in_row(here, LONE_THREAD, NULL, size.op) : (measurements){0};
+    return share * misfit(here, all, size) + (lone.curve ? (1 - share) * misfit(here, lone, size) : 0);
+}
+
 /* The back ends of one card share its link and most kernels, so they share a correction unless their times clearly
  * differ. */
 static double correction(const machine *here, const device_backend *where, call_size size) {
     measurements own = own_measurements(here, where, size.op), other = siblings_measurements(here, where, size.op);
     if (!own.curve && !other.curve)
         return 1;
+    if (!where)
+        return exp(misfit_of_cpu(here, own, size));
     double first = misfit(here, own.curve ? own : other, size),
            second = own.curve && other.curve ? misfit(here, other, size) : first;
     return exp((first + second + beyond_noise(first - second)) / 2);

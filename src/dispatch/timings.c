@@ -10,6 +10,8 @@ static const cache_kind tuning_file = {"tuning", 1};
 const struct timed_routine timed_routines[TIMED_ROUTINES] = {{"gemm"},  {"trsm"},  {"gesv"}, {"potrf"},
                                                              {"geqrf"}, {"gesdd"}, {"syevd"}};
 
+const char *place_name(int where) { return where == LONE_THREAD ? "cpu1" : backend_names[where]; }
+
 void begin_timings(timings *times, const gpu_survey *gpu) {
     memset(times, 0, sizeof *times);
     name_hardware(times->hardware, gpu);
@@ -31,7 +33,9 @@ static bool parse_timing(timings *times, char *line) {
     if (!line)
         return false;
     index_t order = strtoll(line, &line, 10), nanoseconds = strtoll(line, &line, 10);
-    int where = find_name(backend_name, backend_names, BACKEND_COUNT);
+    int where = strcmp(backend_name, place_name(LONE_THREAD)) == 0
+                    ? LONE_THREAD
+                    : find_name(backend_name, backend_names, BACKEND_COUNT);
     for (int i = 0; i < TIMED_ROUTINES && where >= 0 && !*line; i++)
         if ((*routine == 's' || *routine == 'd') && strcmp(routine + 1, timed_routines[i].name) == 0)
             return add_timing(&times->curves[where][i][*routine == 'd'], order, nanoseconds);
@@ -66,12 +70,12 @@ const char *read_timings(timings *times) {
 
 static void print_timings(FILE *to, const timings *times) {
     fprintf(to, "hardware %s\ndriver %s\nthreads %d\n", times->hardware, times->driver, times->threads);
-    for (int where = 0; where < BACKEND_COUNT; where++) {
+    for (int where = 0; where < TIMED_PLACES; where++) {
         for (int i = 0; i < 2 * TIMED_ROUTINES; i++) {
             const timing_curve *curve = &times->curves[where][i / 2][i % 2];
             for (const struct timing *point = curve->points; point < curve->points + curve->count; point++)
                 fprintf(to, "%c%s %s %" PRId64 " %" PRId64 "\n", "sd"[i % 2], timed_routines[i / 2].name,
-                        backend_names[where], point->order, point->nanoseconds);
+                        place_name(where), point->order, point->nanoseconds);
         }
     }
 }

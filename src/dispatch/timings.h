@@ -12,6 +12,11 @@ extern const struct timed_routine {
     const char *name; /* without the precision's letter */
 } timed_routines[TIMED_ROUTINES];
 
+/* The file has times for each back end, and for `cpu` on one thread. */
+enum { LONE_THREAD = BACKEND_COUNT, TIMED_PLACES };
+
+const char *place_name(int where);
+
 /* By rising order. */
 typedef struct {
     int count;
@@ -23,7 +28,7 @@ typedef struct {
 typedef struct {
     char hardware[HARDWARE_BYTES], driver[NAME_BYTES], path[PATH_MAX];
     int threads;
-    timing_curve curves[BACKEND_COUNT][TIMED_ROUTINES][2]; /* the last index is SINGLE or DOUBLE */
+    timing_curve curves[TIMED_PLACES][TIMED_ROUTINES][2]; /* the last index is SINGLE or DOUBLE */
 } timings;
 
 /* Empties them, and names the hardware and its file. The path is empty for a user without a cache folder. */

@@ -133,6 +133,10 @@ save ''
 expect 0 'in use, measured with 8 threads' "$probe" describe tuning
 between dgemm 1800 2400 "with times that meet at 2048"
 between dgesv 1 1500 "a routine without times"
+XBLAS_NUM_THREADS=1 between dgemm 1 1000 "on fewer threads than were timed"
+save '/^threads/a dgemm cpu1 256 400000\ndgemm cpu1 1024 12000000\ndgemm cpu1 4096 700000000'
+XBLAS_NUM_THREADS=1 between dgemm 1500 4000 "with times for one thread"
+between dgemm 1800 2400 "with times for one thread, on eight"
 save '/^threads/a dnovel future 100 100'
 between dgemm 1800 2400 "with a routine from a later release"
 # With times for both back ends: a difference within the noise leaves the model's choice, and a clear one does not.
