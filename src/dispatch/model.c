@@ -96,7 +96,7 @@ static measurements times_in_row(const machine *here, int row, const device_back
 }
 
 static measurements own_measurements(const machine *here, const device_backend *where, const operation *op) {
-    return times_in_row(here, where ? id_of(where) : CPU, where, op);
+    return times_in_row(here, (int)(where ? id_of(where) : CPU), where, op);
 }
 
 /* Those of another back end on the same card. */
