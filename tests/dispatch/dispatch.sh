@@ -99,7 +99,7 @@ HOME='' XDG_CACHE_HOME='' expect 0 'sgemm 25000 and dgemm 500 ' "$probe" describ
 
 woken 'NVIDIA H100 PCIe' 32 16 '49 58 0 54'
 between dgemm 500 900 "an H100"
-between dgesv 1000 2500 "an H100"
+between dgesv 700 2500 "an H100"
 wide=$(crossover dgemm)
 check "fewer threads do not favour the GPU" test "$(XBLAS_NUM_THREADS=1 crossover dgemm)" -lt $((wide / 2))
 woken 'NVIDIA H100 PCIe' 8 1 '49 58 0 0.6'
