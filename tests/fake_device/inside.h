@@ -17,7 +17,7 @@ INLINE bool is_on_device(const void *address) { return (uintptr_t)address & DEVI
 /* Work on the two queues for routines. It is put off for as long as the events allow. */
 typedef void fake_work(operation *op, const void *record);
 
-void enqueue(int queue, fake_work *work, operation *op, const void *record);
+void enqueue(int queue, fake_work *work, operation *op, const any_record *record);
 void drain(int queue);
 device_status record_event(device_context *context, int queue, int event);
 device_status wait_for_event(device_context *context, int queue, int event);

@@ -3,7 +3,6 @@
 #include "inside.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { CAPACITY = 4096 };
 
@@ -39,10 +38,10 @@ static entry *add_entry(int queue) {
     return &queues[queue].entries[queues[queue].added++ % CAPACITY];
 }
 
-void enqueue(int queue, fake_work *work, operation *op, const void *record) {
+void enqueue(int queue, fake_work *work, operation *op, const any_record *record) {
     entry *last = add_entry(queue);
     last->work = work, last->op = op;
-    memcpy(&last->record, record, op->record_bytes);
+    last->record = *record;
     if (queue == eager_queue)
         run_until(queue, queues[queue].added);
 }

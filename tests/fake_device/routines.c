@@ -52,9 +52,15 @@ static void solve(operation *op, const void *record) {
 /* As on a real device, these stay here until they are collected. */
 static int64_t kept_info, kept_pivots[MOST_ROWS];
 
+/* A panel_call that can wait in a queue, which may outlast the algorithm that made it. */
+typedef struct {
+    system_call whole;
+    range columns;
+} queued_panel;
+
 static void factor_panel(operation *op, const void *record) {
-    const system_call *whole = ((const panel_call *)record)->whole;
-    range columns = ((const panel_call *)record)->columns;
+    const system_call *whole = &((const queued_panel *)record)->whole;
+    range columns = ((const queued_panel *)record)->columns;
     index_t info = 0, first = columns.first, n = length(columns);
     matrix a = on_host(whole->a);
     system_call panel = {op == OP(getf2) ? whole->m - first : n, n, .a = block_at(a, first, first),
@@ -133,8 +139,13 @@ static device_status run(const launch *on, const void *record) {
         return status;
     has_unfinished_work = true;
     bool emulates = !IS_SINGLE && on->context->emulation_gain > 0 && strcmp(on->routine->name, "gemm") == 0;
-    enqueue(on->queue, emulates ? fake_emulation : works[variant], find_operation(on->routine->name, PRECISION),
-            record);
+    any_record copy;
+    const panel_call *panel = record;
+    operation *op = find_operation(on->routine->name, PRECISION);
+    memcpy(&copy, record, op->record_bytes);
+    if (variant == PANEL)
+        memcpy(&copy, &(queued_panel){*panel->whole, panel->columns}, sizeof(queued_panel));
+    enqueue(on->queue, emulates ? fake_emulation : works[variant], op, &copy);
     if (variant >= NOW)
         drain(on->queue);
     return DEVICE_OK;
