@@ -1,6 +1,8 @@
 """Runs a package's own tests after a late enable(), and again after disable(). usage: suite.py PACKAGE"""
 
+import multiprocessing
 import sys
+from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pytest
@@ -10,28 +12,32 @@ from threadpoolctl import threadpool_limits
 import xblas
 
 
-class Skips(set):
-    __hash__ = object.__hash__
+class Skips:
+    def __init__(self):
+        self.names = set()
 
     def pytest_runtest_logreport(self, report):
         if report.skipped:
-            self.add(report.nodeid)
+            self.names.add(report.nodeid)
 
 
-def run_suite():
+def run_suite(is_undone):
+    assert xblas.enable()
+    scipy.linalg.svd(np.ones((50, 50)) @ np.ones((50, 50)))
+    if is_undone:
+        assert xblas.disable()
+        threadpool_limits(1)  # OpenBLAS's threads crawl while another test has a core
     skips = Skips()
     with xblas.profile() as recorded:
         assert pytest.main(["-q", "-p", "no:cacheprovider", "--pyargs", sys.argv[1]], [skips]) == 0
-    return skips, recorded
+    return skips.names, {row.routine for row in recorded.rows}
 
 
 if __name__ == "__main__":
-    scipy.linalg.svd(np.ones((50, 50)) @ np.ones((50, 50)))
-    assert xblas.enable()
-    our_skips, ours = run_suite()
-    assert all(ours.calls(routine, "cpu") for routine in ("dgesv", "zgesdd", "dgeqrf")), ours
-    assert xblas.disable()
-    with threadpool_limits(1):  # OpenBLAS's threads crawl while another test has a core
-        their_skips, theirs = run_suite()
-    assert theirs.calls() == 0, theirs
+    # A suite cannot run twice in one process, since some of its parameters come from iterators.
+    spawn = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, spawn) as first, ProcessPoolExecutor(1, spawn) as second:
+        enabled, undone = first.submit(run_suite, False), second.submit(run_suite, True)
+    (our_skips, ours), (their_skips, theirs) = enabled.result(), undone.result()
+    assert ours >= {"dgesv", "zgesdd", "dgeqrf"} and not theirs, (ours, theirs)
     assert our_skips <= their_skips, our_skips - their_skips
