@@ -52,7 +52,7 @@ typedef int32_t words __attribute__((vector_size(VECTOR_BYTES)));
 
 #if defined(__clang__)
 #define SHUFFLE(a, b, f) __builtin_shufflevector(a, b, EACH_LANE(f))
-#define UNROLL _Pragma("unroll")
+#define UNROLL _Pragma("clang loop unroll(full)") /* "unroll" alone leaves a tile on the stack */
 #define UNROLL_TWICE _Pragma("unroll 2")
 #define KEEP_LOOP _Pragma("unroll 1")
 #else

@@ -252,8 +252,22 @@ static void check_hard_equations(void) {
 
 /* ---- NaN and Inf ---- */
 
+static void make_infinite_form(problem *call) {
+    FILL(call, i <= j || (!is_complex(call->precision) && i == j + 1 && j % 2 == 0) ? DRAWN : 0);
+    put(&call->A, call->n - 1, call->n - 1, INFINITY);
+}
+
+static void judge_infinite_form(const problem *input, const problem *got, const problem *want) {
+    (void)input;
+    check(got->info == 0 && want->info == 0, "info %ld, and netlib's %ld", got->info, want->info);
+    for (long j = 0; j < got->n; j++)
+        CHECK(isnan(creal(get(&got->A, 0, j))) && isnan(creal(get(&got->x, j, 0))));
+}
+
 /* An iteration that runs to its limit takes many times as long as one that converges. */
 static void check_nonfinite(void) {
+    for (const char *precision = "sdcz"; *precision; precision++)
+        try(plan("gees", *precision, 4, 1), make_infinite_form, judge_infinite_form);
     static const char *const names[] = {"geev", "geevx", "gees", "hseqr"};
     for (int i = 0; i < 4; i++) {
         problem call = plan(names[i], "sdcz"[i], 120, (uint64_t)i), finite = with_arrays(call);

@@ -232,7 +232,9 @@ void try_nonfinite_spectrum(problem call) {
     for (int is_nan = 0; is_nan < 2; is_nan++) {
         long j = variant(&call, 20 + is_nan, call.n), i = variant(&call, 22 + is_nan, least(j + 2, call.n));
         problem spoiled = run_spoiled(call, 'A', i, j, is_nan ? NAN : -INFINITY);
-        check(spoiled.info > 0 && spoiled.info <= call.n, "info %ld for NaN or Inf at (%ld, %ld)", spoiled.info, i, j);
+        bool is_schur_form = call.n == 2 && !is_complex(call.precision) && strstr(name_of(&call), "gees");
+        check(is_schur_form && !is_nan ? spoiled.info == 0 : spoiled.info > 0 && spoiled.info <= call.n,
+              "info %ld for NaN or Inf at (%ld, %ld)", spoiled.info, i, j);
         release_arrays(&spoiled);
     }
 }

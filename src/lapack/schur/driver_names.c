@@ -160,9 +160,7 @@ INLINE void decompose(const char *jobvs, const char *sort, selector program, ind
                             indices_at(sorts ? bwork : NULL), work},
                            &selected,
                            &failed};
-        if (!isfinite(call.problem.magnitude))
-            spoil_eigenvalues(n, w), spoil_vectors(n, form.z), failed = n;
-        else if (n > 0)
+        if (n > 0)
             dispatch(OP(gees), from.routine, &call, volume(n, n, n));
         *sdim = (blas_int)selected, *info = (blas_int)failed;
     }

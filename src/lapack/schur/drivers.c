@@ -141,15 +141,45 @@ static index_t sort_schur_form(const schur_problem *p, real scale, index_t *sele
     return !is_sorted ? n + 1 : IS_COMPLEX || count_again(p, selected) ? 0 : n + 2;
 }
 
+static bool is_quasi_triangular(index_t n, matrix a) {
+    for (index_t j = 0; j + 1 < n; j++) {
+        index_t end = j + (cuts_pair(a, (range){0, n}, j) ? 1 : MAX_BLOCK);
+        for (index_t i = end; i < n; i++)
+            if (*entry(a, i, j) != 0)
+                return false;
+    }
+    return true;
+}
+
+/* For NaN or Inf. Returns info. LAPACK reports success for an infinite matrix that needs no iteration, and programs
+ * then go on with its NaN. */
+static COLD index_t give_up(const schur_problem *p) {
+    const schur_form *form = &p->form;
+    index_t n = form->n;
+    bool succeeds = isinf(p->magnitude) && is_quasi_triangular(n, form->t);
+    for (index_t j = 0; j < n; j++) {
+        p->w.values[j] = make_scalar(NAN, NAN);
+        if (!IS_COMPLEX)
+            p->w.imaginary[j] = NAN;
+        for (index_t i = 0; i < form->z_rows; i++)
+            *entry(form->z, i, j) = p->w.values[j];
+        for (index_t i = 0; succeeds && i < n; i++)
+            *entry(form->t, i, j) = i <= j ? p->w.values[j] : 0;
+    }
+    return succeeds ? 0 : n;
+}
+
 index_t solve_schur_problem(const executor *on, const schur_problem *p, index_t *selected) {
     const schur_form *form = &p->form;
     index_t n = form->n;
+    *selected = 0;
+    if (!isfinite(p->magnitude))
+        return give_up(p);
     balancing how = {.permutes = true, .factors = REAL_OR_COMPLEX(p->work.scalars, p->work.reals)};
     real scale = moderate(on, n, form->t, p->magnitude);
     balance(on, n, form->t, &how);
     index_t info = decompose(on, form, how.active, true, p->w, p->work.scalars + (IS_COMPLEX ? 0 : n));
     rescale_converged(p->w, n, how.active, info, 1 / scale);
-    *selected = 0;
     if (info == 0 && p->selects)
         info = sort_schur_form(p, scale, selected);
     unbalance(&how, RIGHT, n, form->z_rows, form->z);

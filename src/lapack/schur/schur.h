@@ -86,7 +86,7 @@ typedef struct {
 bool solve_sylvester(const executor *on, const sylvester_equation *equation, real *scale)
     PER_PRECISION(solve_sylvester);
 
-/* ---- The drivers. A is finite, and `work` has LAPACK's least sizes for the routine and its jobs. ---- */
+/* ---- The drivers. geev's A is finite, and `work` has LAPACK's least sizes for the routine and its jobs. ---- */
 
 /* geev and geevx. Vectors and condition numbers that are not wanted are NULL. */
 typedef struct {
