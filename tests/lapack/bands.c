@@ -47,9 +47,9 @@ static void check_long_level2(char precision, uint64_t seed) {
 }
 
 static void check_large_systems(char precision, uint64_t seed) {
-    static const shape shapes[] = {{530, 1, 1, 35}, {530, 4, 2, 3},     {530, 9, 0, 9},    {400, 23, 21, 7},
-                                   {400, 40, 3, 1}, {400, 110, 90, 30}, {450, 270, 20, 2}, {290, 300, 330, 8},
-{700, 30, 200, 2}, {500, 180, 5, 1}, {800, 520, 40, 1}};
+    static const shape shapes[] = {{530, 1, 1, 35},   {530, 4, 2, 3},     {530, 9, 0, 9},    {400, 23, 21, 7},
+                                   {400, 40, 3, 1},   {400, 110, 90, 30}, {450, 270, 20, 2}, {290, 300, 330, 8},
+                                   {700, 30, 200, 2}, {500, 180, 5, 1},   {800, 520, 40, 1}};
     static const char *const names[] = {"gbtrf", "gbtrs", "pbsv"};
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes * 3; i++) {
         problem call = problem_of(find_routine(names[i % 3]), precision, seed + i + i / 3, shapes[i / 3]);

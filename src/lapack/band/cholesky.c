@@ -62,7 +62,9 @@ static matrix dense_copy(const cholesky_job *job, index_t step) {
     return general(job->copies + step % job->buffers * copy_scalars(job), job->ld);
 }
 
-static scalar *packed_copy(const cholesky_job *job, index_t step) { return at(dense_copy(job, step), 0, job->panels.width); }
+static scalar *packed_copy(const cholesky_job *job, index_t step) {
+    return at(dense_copy(job, step), 0, job->panels.width);
+}
 
 static void factor_task(void *context, const task *self) {
     cholesky_job *job = context;
@@ -102,32 +104,32 @@ static void update_task(void *context, const task *self) {
     for (index_t i = rows.first, end; i < rows.end; i = end) {
         index_t skipped = i % tile; /* a product starts at the top of a tile, or else stays within it */
         end = min(rows.end, i - skipped + (skipped ? tile : most_rows));
-        job->set->multiply_block(
-            &(block_product){.m = end - i,
-                             .n = length(columns),
-                             .k = depth,
-                             .a = packed_copy(job, self->step) + (i - skipped) * depth + skipped,
-                             .b = at(dense, depth + columns.first, 0),
-                             .c = b->a.data + corner + i + (corner + columns.first) * b->a.ld,
-                             .a_step = tile,
-                             .a_panel_step = tile * depth,
-                             .b_step = dense.ld,
-                             .ldb = 1,
-                             .ldc = b->a.ld,
-                             .diagonal = i - columns.first,
-                             .alpha = -1,
-                             .beta = 1,
-                             .stored = is_upper ? UPPER : LOWER,
-                             .conjugate_b = IS_COMPLEX && !is_upper,
-                             .real_diagonal = IS_COMPLEX,
-                             .prefetches = true});
+        job->set->multiply_block(&(block_product){.m = end - i,
+                                                  .n = length(columns),
+                                                  .k = depth,
+                                                  .a = packed_copy(job, self->step) + (i - skipped) * depth + skipped,
+                                                  .b = at(dense, depth + columns.first, 0),
+                                                  .c = b->a.data + corner + i + (corner + columns.first) * b->a.ld,
+                                                  .a_step = tile,
+                                                  .a_panel_step = tile * depth,
+                                                  .b_step = dense.ld,
+                                                  .ldb = 1,
+                                                  .ldc = b->a.ld,
+                                                  .diagonal = i - columns.first,
+                                                  .alpha = -1,
+                                                  .beta = 1,
+                                                  .stored = is_upper ? UPPER : LOWER,
+                                                  .conjugate_b = IS_COMPLEX && !is_upper,
+                                                  .real_diagonal = IS_COMPLEX,
+                                                  .prefetches = true});
     }
 }
 
 static bool factor_in_panels(const executor *on, const band *b, index_t *info) {
     index_t n = b->n, reach = min(b->below, n - 1);
     band_panels panels = {size_for(panel_widths, reach), reach, reach};
-    cholesky_job job = {on, b, kernels(), .failed_step = n, .panels = panels, buffers_for(panels), padded_ld(reach + panels.width)};
+    cholesky_job job = {
+        on, b, kernels(), .failed_step = n, .panels = panels, buffers_for(panels), padded_ld(reach + panels.width)};
     if (!(job.copies = scratch_take(job.buffers * copy_scalars(&job) * SCALAR_BYTES)))
         return false;
     run_band_panels(on, panels, (panel_schedule){n, n, .context = &job, factor_task, update_task});

@@ -123,8 +123,7 @@ index_t band_lu(const executor *on, const band *b) {
     if (!memory)
         return band_kernels()->factor_lu(b);
     clear_fill(b, (range){b->above + 1, reach});
-    run_band_panels(on, panels,
-                    (panel_schedule){b->n, min(b->m, b->n), .context = &job, factor_task, update_task});
+    run_band_panels(on, panels, (panel_schedule){b->n, min(b->m, b->n), .context = &job, factor_task, update_task});
     scratch_release(memory);
     return job.info;
 }

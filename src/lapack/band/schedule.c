@@ -23,9 +23,12 @@ void run_band_panels(const executor *on, band_panels panels, panel_schedule sche
     int most_threads = width_for(step_time * divide_up(schedule.rank, panels.width) / 2);
     bool is_pipeline = fits_pipeline(panels);
     schedule.panel_width = panels.width;
-    schedule.task_width = !is_pipeline ? round_up(TASK_COLUMNS, panels.width) : panels.reach >= PAIRS_FROM * panels.width ? 2 * panels.width : panels.width;
-    schedule.threads = (int)clamp(is_pipeline ? min(schedule.n, panels.reach) / schedule.task_width
-                                              : step_time / THREAD_NANOSECONDS, 1, most_threads);
+    schedule.task_width = !is_pipeline                                ? round_up(TASK_COLUMNS, panels.width)
+                          : panels.reach >= PAIRS_FROM * panels.width ? 2 * panels.width
+                                                                      : panels.width;
+    schedule.threads =
+        (int)clamp(is_pipeline ? min(schedule.n, panels.reach) / schedule.task_width : step_time / THREAD_NANOSECONDS,
+                   1, most_threads);
     bool before = schedule.threads == 1 && work_alone(true);
     is_pipeline ? factor_band_in_pipeline(&schedule, panels.reach) : factor_band_by_panels(on, &schedule, panels.reach);
     if (schedule.threads == 1)
