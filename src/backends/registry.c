@@ -8,7 +8,7 @@ runner ALL_PRECISIONS(run_streaming);
 enum { LEAST_STREAMED_ORDER = 256 };
 
 #define STREAMING(id, row) \
-    { id, {ALL_PRECISIONS(run_streaming)}, &cpu_executor, LEAST_STREAMED_ORDER, NULL, &device_backends[row] }
+    { id, {ALL_PRECISIONS(run_streaming)}, &cpu_executor, LEAST_STREAMED_ORDER, .backend = &device_backends[row] }
 
 static device_state nvidia = {UNOPENED_DEVICE}, opencl = {UNOPENED_DEVICE, .has_compiler = true};
 

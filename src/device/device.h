@@ -43,19 +43,19 @@ typedef struct device_backend {
     executor streaming; /* takes calls whose data is in host memory */
     device_state *device;
     struct device_backend *base; /* opens the device if this one does not, and takes the steps that this one lacks */
+    const char *remedy;          /* for when it cannot start */
     capability supplies;
-    const char *remedy; /* for when it cannot start */
 
     /* What dispatch knows of it. */
+    gpu_vendor only_for;                    /* if it is not for any vendor's cards */
     const struct device_backend *yields_to; /* one that is faster on the same card, whatever an untimed guess says */
+    double waking_seconds;                  /* once its base is awake */
+    double guessed_flops;                   /* until it has been timed on this card; high enough that it will be */
+    const char *gains_in_place;             /* the operation that its base may do more slowly */
     bool is_vendor_library;
-    double waking_seconds;      /* once its base is awake */
-    gpu_vendor only_for;        /* if it is not for any vendor's cards */
-    double guessed_flops;       /* until it has been timed on this card; high enough that it will be */
-    const char *gains_in_place; /* the operation that its base may do more slowly */
 
-    _Atomic readiness state;
     atomic_bool has_started; /* then it has a plug-in and a context */
+    _Atomic readiness state;
     const device_plugin *plugin;
     device_context *context;
     device_rates rates;                    /* as they were found when it started */

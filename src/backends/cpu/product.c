@@ -185,7 +185,7 @@ static void cut_triangle(product_plan *plan, index_t most_rows) {
         min(most_rows, max(LEAST_TRIANGLE_DOWN * tile_rows, (index_t)((double)n / sqrt(4 * (double)plan->width))));
     plan->task_rows = round_up(even_size(n, rows, tile_rows), tile_rows), plan->task_columns = min(n, PANEL_COLUMNS);
     cut_into_tasks(plan);
-    if (!plan->shares_blocks || n < 2 * plan->width * (index_t)plan->set->tile_columns)
+    if (!plan->shares_blocks || n < 2 * (index_t)plan->width * plan->set->tile_columns)
         plan->task_columns = min(plan->task_columns, plan->task_rows);
 }
 
