@@ -4,6 +4,7 @@
 #include "dispatch/choice.h"
 #include "runtime/host.h"
 #include "runtime/library.h"
+#include "runtime/pool.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
@@ -15,6 +16,9 @@ static void describe_cpu(FILE *to) {
     name_processor(name);
     fprintf(to, "CPU\n  %s\n  kernels: %s\n  threads: %d, on %d usable cores\n", name, xblas_get_isa(),
             xblas_get_num_threads(), usable_cores());
+    const topology *layout = own_topology();
+    fprintf(to, "  layout: hardware threads %d, cores %d (fast %d), level-3 clusters %d, NUMA nodes %d\n",
+            layout->threads, layout->cores, layout->fast_cores, layout->cluster_count, layout->nodes);
 }
 
 static void print_file_of(FILE *to, const void *address) {

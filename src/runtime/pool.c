@@ -60,6 +60,23 @@ static struct {
 static THREAD_LOCAL bool inside_loop;
 static THREAD_LOCAL int team;
 
+static topology machine;
+
+static void read_own_topology(void) {
+    int saved_errno = errno;
+    cpu_set_t allowed;
+    if (!is_bound_by_openmp(&allowed) && sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        memset(&allowed, 0xff, sizeof allowed); /* there are more than a set holds */
+    read_topology("", &allowed, &machine);
+    errno = saved_errno;
+}
+
+const topology *own_topology(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_own_topology);
+    return &machine;
+}
+
 static void futex(_Atomic uint32_t *word, int operation, uint32_t value) {
     int saved_errno = errno;
     syscall(SYS_futex, word, operation, value, NULL, NULL, 0);
@@ -130,7 +147,47 @@ static bool is_announced_soon(uint32_t seen) {
     return false;
 }
 
-static uint32_t next_announcement(uint32_t seen) {
+/* A worker moves to one of these cores, but is not bound to them: on a busy machine the scheduler knows better. */
+static void move_among(cpu_set_t cores, int least) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    CPU_AND(&cores, &cores, &allowed);
+    if (CPU_COUNT(&cores) >= least && sched_setaffinity(0, sizeof cores, &cores) == 0)
+        sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
+static int cluster_at(int core) { return core >= 0 && core < CPU_SETSIZE ? machine.cluster_of[core] : NO_CLUSTER; }
+
+/* Neighbouring workers take neighbouring chunks, so should share a cache. A process with fewer threads than cores may
+ * have neighbours of its own, and is left where the scheduler puts it. */
+static void go_home(int worker) {
+    int callers = cluster_at(atomic_load_explicit(&pool.callers_core, memory_order_relaxed));
+    if (machine.cluster_count == 1 || callers == NO_CLUSTER || settings()->threads < machine.cores)
+        return;
+    int home = home_cluster(&machine, callers, worker);
+    if (home == NO_CLUSTER || home == cluster_at(sched_getcpu()))
+        return;
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    for (int core = 0; core < CPU_SETSIZE; core++)
+        if (cluster_at(core) == home)
+            CPU_SET(core, &cores);
+    move_among(cores, 1);
+}
+
+/* The scheduler often starts or wakes a worker on its caller's core, and is slow to part two threads that yield. */
+static void leave_callers_core(void) {
+    int core = atomic_load_explicit(&pool.callers_core, memory_order_relaxed);
+    if (LIKELY(core != sched_getcpu()) || core < 0)
+        return;
+    cpu_set_t others;
+    memset(&others, 0xff, sizeof others);
+    CPU_CLR(core, &others);
+    move_among(others, width_of(pool.announcement) - 1);
+}
+
+static uint32_t next_announcement(int worker, uint32_t seen) {
     if (!is_announced_soon(seen)) {
         pool.awake--;
         pool.sleepers++;
@@ -138,20 +195,9 @@ static uint32_t next_announcement(uint32_t seen) {
             futex(&pool.announcement, FUTEX_WAIT_PRIVATE, seen);
         pool.sleepers--;
         pool.awake++;
+        go_home(worker);
     }
     return pool.announcement;
-}
-
-/* The scheduler often starts or wakes a worker on its caller's core, and is slow to part two threads that yield. */
-static void leave_callers_core(void) {
-    int core = atomic_load_explicit(&pool.callers_core, memory_order_relaxed);
-    cpu_set_t allowed;
-    if (LIKELY(core != sched_getcpu()) || core < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return;
-    cpu_set_t others = allowed;
-    CPU_CLR(core, &others);
-    if (CPU_COUNT(&others) >= width_of(pool.announcement) - 1 && sched_setaffinity(0, sizeof others, &others) == 0)
-        sched_setaffinity(0, sizeof allowed, &allowed);
 }
 
 static void *work(void *own_lane) {
@@ -159,7 +205,8 @@ static void *work(void *own_lane) {
     inside_loop = true;
     pthread_setname_np(pthread_self(), "xblas");
     pool.awake++;
-    for (uint32_t seen = pool.announcement;; seen = next_announcement(seen)) {
+    go_home(worker);
+    for (uint32_t seen = pool.announcement;; seen = next_announcement(worker, seen)) {
         if (worker >= width_of(seen))
             continue;
         /* These lines are all in the caller's cache, and fetching them one after the other takes several times as long.
@@ -211,7 +258,6 @@ static void share_out(int width, index_t count, pool_task *task, void *context) 
     pool.count = count;
     pool.chunks_per_ticket = count <= MAX_TICKETS ? 1 : divide_up(count, MAX_TICKETS);
     pool.fpu_mode = fpu_mode();
-    atomic_store_explicit(&pool.callers_core, sched_getcpu(), memory_order_relaxed);
     uint32_t tickets = (uint32_t)(count <= MAX_TICKETS ? count : divide_up(count, pool.chunks_per_ticket));
     atomic_store_explicit(&pool.unfinished, tickets, memory_order_relaxed);
     atomic_store_explicit(&pool.raised, 0, memory_order_relaxed);
@@ -246,6 +292,9 @@ void parallel_for(int width, index_t count, pool_task *task, void *context) {
             task(context, chunk, 0);
         return;
     }
+    if (pool.workers == 0)
+        own_topology(); /* a worker that read it would get an arena of malloc's */
+    atomic_store_explicit(&pool.callers_core, sched_getcpu(), memory_order_relaxed);
     while (pool.workers < width - 1 && start_thread(work, &pool.lanes[pool.workers + 1], WORKER_STACK_BYTES))
         pool.workers++;
     share_out((int)min(width, pool.workers + 1), count, task, context);
@@ -287,9 +336,5 @@ int width_for_long_work(index_t serial_nanoseconds) {
         return 1;
     if (team > 0 && serial_nanoseconds >= LEAST_TEAM_NANOSECONDS)
         return (int)min(team, width);
-    /* Each further thread adds to the cost of starting and joining, so the best width grows as a square root. */
-    int worthwhile = 2;
-    while (worthwhile < width && (index_t)worthwhile * (worthwhile + 1) * SHARE_NANOSECONDS <= 2 * serial_nanoseconds)
-        worthwhile++;
-    return worthwhile;
+    return team_width(own_topology(), width, serial_nanoseconds);
 }

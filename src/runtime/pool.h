@@ -1,7 +1,7 @@
 /* The thread pool. Work is a set of chunks that the caller drains too, so nobody waits for a sleeping thread. */
 #pragma once
 
-#include "runtime/base.h"
+#include "runtime/team.h"
 
 /* `worker` is below the loop's width, and no two chunks that run at the same time share it. */
 typedef void pool_task(void *context, index_t chunk, int worker);
@@ -22,8 +22,8 @@ bool is_in_parallel_loop(void);
 /* How many threads a loop could have now. */
 int pool_width(void);
 
-/* The least work, in nanoseconds, that repays handing it to a thread that is awake. */
-enum { SHARE_NANOSECONDS = 1000 };
+/* Of the cores that the process could use when it first shared work. */
+const topology *own_topology(void);
 
 int width_for_long_work(index_t serial_nanoseconds);
 

@@ -28,12 +28,6 @@ isa widest_isa(isa cap) {
 #endif
 }
 
-index_t cache_bytes(int level) {
-    long reported = sysconf(level == 1 ? _SC_LEVEL1_DCACHE_SIZE : _SC_LEVEL2_CACHE_SIZE);
-    index_t usual = level == 1 ? 32 * KIB : 512 * KIB;
-    return reported > 0 ? clamp(reported, usual / 2, usual * 4) : usual;
-}
-
 /* Version 2 keeps quota and period in one file and version 1 in two. No limit reads as "max" or -1. */
 static index_t quota_in(const char *folder) {
     char line[64], *rest = line;

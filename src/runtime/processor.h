@@ -8,9 +8,6 @@ typedef enum { ISA_GENERIC, ISA_NEON, ISA_AVX2, ISA_AVX512, ISA_COUNT } isa;
 
 isa widest_isa(isa cap);
 
-/* Bytes in one core's data cache of level 1 or 2. */
-index_t cache_bytes(int level);
-
 /* All that are installed, with each hardware thread counted as one. Unlike the next, this may bear on results. */
 int cores_of_machine(void);
 

@@ -52,3 +52,9 @@ xblas_test(tight_address_space_cuda gpu ${on_backend} cuda prlimit --as=40000000
 add_executable(survey survey.c ${PROJECT_SOURCE_DIR}/src/runtime/gpu.c ${PROJECT_SOURCE_DIR}/src/runtime/files.c)
 target_link_libraries(survey PRIVATE xblas_options)
 xblas_test(machines "" ${tests}/runtime/machines.sh $<TARGET_FILE:survey> $<TARGET_FILE:probe_fake>)
+
+set(topology_sources topology.c team.c files.c)
+list(TRANSFORM topology_sources PREPEND ${PROJECT_SOURCE_DIR}/src/runtime/)
+add_executable(topologies topologies.c ${tests}/support/check.c ${topology_sources})
+target_link_libraries(topologies PRIVATE xblas_options xblas)
+xblas_test(topologies "" topologies)

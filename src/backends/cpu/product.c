@@ -9,6 +9,7 @@
 enum {
     TINY_WORK = 500 * KIB / (sizeof(scalar) * PARTS), /* multiply-adds too few for threads or packing */
     PANEL_COLUMNS = 4096,                             /* of B, shared in the level-3 cache */
+    LEAST_PANEL_COLUMNS = 1024,
     TASK_NANOSECONDS = 100000, /* cores are seldom equally fast, and the others wait half a task for the last */
     LEAST_TASK_COLUMNS = 36,
     MAX_TASK_ROWS = 2048,
@@ -46,10 +47,10 @@ typedef struct {
     const kernel_set *set;
     bool packs_a, streams_a, copies_b, prefetches;
     bool shares_blocks; /* several tasks in a row take the same block of A */
-    int width;
-    index_t depth, task_rows, task_columns;
+    int width, strips;
+    index_t depth, panel_columns, task_rows, task_columns;
     range columns, depths; /* of the present step */
-    index_t column_tasks;
+    index_t row_tasks, column_tasks;
     scalar *b_copy;
     index_t b_copy_ld;
     char *a_buffers;
@@ -98,20 +99,29 @@ static index_t tasks_in_row(const product_plan *plan, index_t row) {
 }
 
 static index_t task_count(const product_plan *plan) {
+    if (plan->call.c.stored == WHOLE)
+        return plan->row_tasks * plan->column_tasks;
     index_t count = 0;
-    for (index_t row = 0; row * plan->task_rows < plan->call.m; row++)
+    for (index_t row = 0; row < plan->row_tasks; row++)
         count += tasks_in_row(plan, row);
     return count;
+}
+
+static grid_place place_of(const product_plan *plan, index_t task) {
+    if (plan->call.c.stored == WHOLE)
+        return place_in_strips(task, plan->row_tasks, plan->column_tasks, plan->strips);
+    index_t row = 0;
+    while (task >= tasks_in_row(plan, row))
+        task -= tasks_in_row(plan, row++);
+    return (grid_place){row, task};
 }
 
 static void multiply_task(void *context, index_t task, int worker) {
     const product_plan *plan = context;
     const product_call *call = &plan->call;
-    index_t row = call->c.stored == WHOLE ? task / plan->column_tasks : 0;
-    for (task -= row * plan->column_tasks; call->c.stored != WHOLE && task >= tasks_in_row(plan, row); row++)
-        task -= tasks_in_row(plan, row);
-    range rows = piece_of(call->m, plan->task_rows, row), all = columns_beside(plan, rows);
-    range within = piece_of(length(all), plan->task_columns, task);
+    grid_place place = place_of(plan, task);
+    range rows = piece_of(call->m, plan->task_rows, place.row), all = columns_beside(plan, rows);
+    range within = piece_of(length(all), plan->task_columns, place.column);
     range columns = {plan->columns.first + all.first + within.first, plan->columns.first + all.first + within.end};
 
     block_product block = unpacked_block(call, plan->set);
@@ -154,10 +164,11 @@ INLINE bool collides(index_t ld) { return ld * SCALAR_BYTES % COLLIDING_BYTES ==
 
 /* Of the grids that give every thread the same number of tasks, takes the one that moves the least data. */
 static void choose_grid(product_plan *plan, index_t most_rows) {
-    index_t m = plan->call.m, n = min(plan->call.n, PANEL_COLUMNS), least = INT64_MAX;
+    index_t m = plan->call.m, n = min(plan->call.n, plan->panel_columns), least = INT64_MAX;
     index_t tile_rows = plan->set->tile_rows, tile_columns = plan->set->tile_columns;
-    plan->task_rows = most_rows, plan->task_columns = PANEL_COLUMNS;
-    for (index_t across = 1; across <= plan->width; across++) {
+    int best = 1;
+    plan->task_rows = most_rows, plan->task_columns = plan->panel_columns;
+    for (int across = 1; across <= plan->width; across++) {
         if (plan->width % across != 0)
             continue;
         index_t down = round_up(divide_up(m, most_rows), plan->width / across);
@@ -165,8 +176,10 @@ static void choose_grid(product_plan *plan, index_t most_rows) {
         index_t rounds = divide_up(divide_up(m, rows) * divide_up(n, columns), plan->width);
         index_t cost = rounds * (rows * columns + PACKING_ACROSS * tile_columns * rows + tile_rows / 2 * columns);
         if (cost < least)
-            least = cost, plan->task_rows = rows, plan->task_columns = columns;
+            least = cost, best = across, plan->task_rows = rows, plan->task_columns = columns;
     }
+    if (best > 1)
+        plan->strips = strip_count(own_topology(), plan->width, best, m, n);
 }
 
 /* A thread that is done early takes tasks from the others, so long blocks are cut short. */
@@ -183,7 +196,8 @@ static void cut_triangle(product_plan *plan, index_t most_rows) {
     index_t n = plan->call.n, tile_rows = plan->set->tile_rows;
     index_t rows =
         min(most_rows, max(LEAST_TRIANGLE_DOWN * tile_rows, (index_t)((double)n / sqrt(4 * (double)plan->width))));
-    plan->task_rows = round_up(even_size(n, rows, tile_rows), tile_rows), plan->task_columns = min(n, PANEL_COLUMNS);
+    plan->task_rows = round_up(even_size(n, rows, tile_rows), tile_rows),
+    plan->task_columns = min(n, plan->panel_columns);
     cut_into_tasks(plan);
     if (!plan->shares_blocks || n < 2 * (index_t)plan->width * plan->set->tile_columns)
         plan->task_columns = min(plan->task_columns, plan->task_rows);
@@ -191,7 +205,7 @@ static void cut_triangle(product_plan *plan, index_t most_rows) {
 
 /* Only `depth` bears on the result, so only it must not depend on the width. */
 static product_plan plan_product(const product_call *call, bool may_stream) {
-    product_plan plan = {.call = *call, .set = kernels()};
+    product_plan plan = {.call = *call, .set = kernels(), .strips = 1, .panel_columns = PANEL_COLUMNS};
     index_t m = call->m, n = call->n, k = call->k, tile_rows = plan.set->tile_rows,
             tile_columns = plan.set->tile_columns;
     index_t level1 = tuning.level1_bytes / SCALAR_BYTES, level2 = tuning.level2_bytes / SCALAR_BYTES;
@@ -209,6 +223,12 @@ static product_plan plan_product(const product_call *call, bool may_stream) {
     index_t serial =
         arithmetic_nanoseconds(m * n * k / (call->c.stored == WHOLE ? 1 : 2)) + streaming_nanoseconds(m * k + k * n);
     plan.width = serial < LEAST_SHARED_NANOSECONDS ? 1 : width_for(serial);
+    if (plan.width > 1) {
+        const topology *machine = own_topology();
+        level2 /= level2_divisor(machine, plan.width);
+        plan.panel_columns =
+            clamp(level3_room(machine, plan.width) / (plan.depth * SCALAR_BYTES), LEAST_PANEL_COLUMNS, PANEL_COLUMNS);
+    }
     index_t most_rows = level2 / 2 / (plan.depth + (a_is_streamed ? n + plan.depth : 0));
     most_rows = max(tile_rows, min(most_rows, MAX_TASK_ROWS) / tile_rows * tile_rows);
     if (call->c.stored != WHOLE && plan.width > 1)
@@ -224,7 +244,8 @@ static void run_plan(product_plan *plan) {
     /* Threads meet after each panel if they share a copy of B, or if tasks in a row should share a block of A. */
     bool meets = plan->copies_b || (plan->packs_a && plan->shares_blocks);
     index_t step_depth = meets ? plan->depth : call->k,
-            step_columns = even_size(call->n, PANEL_COLUMNS, plan->set->tile_columns);
+            step_columns = even_size(call->n, plan->panel_columns, plan->set->tile_columns);
+    plan->row_tasks = divide_up(call->m, plan->task_rows);
     for (index_t j = 0; j < call->n; j += step_columns) {
         plan->columns = (range){j, min(call->n, j + step_columns)};
         plan->column_tasks = divide_up(length(plan->columns), plan->task_columns);
@@ -232,10 +253,7 @@ static void run_plan(product_plan *plan) {
             plan->depths = (range){l, min(call->k, l + step_depth)};
             if (plan->copies_b)
                 parallel_for(plan->width, divide_up(length(plan->columns), COPY_COLUMNS), copy_b_task, plan);
-            parallel_for(plan->width,
-                         call->c.stored == WHOLE ? divide_up(call->m, plan->task_rows) * plan->column_tasks
-                                                 : task_count(plan),
-                         multiply_task, plan);
+            parallel_for(plan->width, task_count(plan), multiply_task, plan);
         }
     }
 }
@@ -246,7 +264,7 @@ static NOINLINE void multiply_blocked(const product_call *call, bool may_stream)
         plan.a_buffer_bytes = round_up((index_t)sizeof(packed_block) + plan.task_rows * plan.depth * SCALAR_BYTES,
                                        2 * (index_t)CACHE_LINE);
     plan.b_copy_ld = plan.copies_b ? padded_ld(plan.depth) : 0;
-    index_t b_copy_bytes = plan.b_copy_ld * min(call->n, PANEL_COLUMNS + plan.set->tile_columns) * SCALAR_BYTES;
+    index_t b_copy_bytes = plan.b_copy_ld * min(call->n, plan.panel_columns + plan.set->tile_columns) * SCALAR_BYTES;
     stack_room room;
     plan.a_buffers = room_or_scratch(&room, plan.width * plan.a_buffer_bytes + b_copy_bytes);
     if (!plan.a_buffers) {

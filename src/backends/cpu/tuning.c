@@ -1,6 +1,9 @@
 #include "backends/cpu/tuning.h"
 
 #include "backends/executors.h"
+#include "runtime/topology.h"
+
+#include <errno.h>
 
 cpu_tuning tuning;
 
@@ -16,6 +19,8 @@ void prepare_cpu(void) {
         return;
     choose_isa();
     bind_cpu_slots();
-    tuning.level1_bytes = cache_bytes(1);
-    tuning.level2_bytes = cache_bytes(2);
+    int saved_errno = errno;
+    tuning.level1_bytes = cache_bytes("", 1);
+    tuning.level2_bytes = cache_bytes("", 2);
+    errno = saved_errno;
 }
