@@ -25,8 +25,8 @@ add_library(xblas_plain OBJECT ${plain_sources})
 target_link_libraries(xblas_plain PRIVATE xblas_options)
 set(xblas_objects $<TARGET_OBJECTS:xblas_plain>)
 
-# The plain loops also serve strided vectors. The first option handles both parts of a complex number at once.
-set_source_files_properties(src/backends/reference/level1.c PROPERTIES COMPILE_OPTIONS "-ftree-slp-vectorize;-funroll-loops")
+# The plain loops also serve the shortest vectors. This handles both parts of a complex number at once.
+set_source_files_properties(src/backends/reference/level1.c PROPERTIES COMPILE_OPTIONS -ftree-slp-vectorize)
 xblas_per_precision(xblas_objects xblas_typed SOURCES ${sources_PER_PRECISION} DEFINE WIDE_INTEGERS=0)
 xblas_per_precision(xblas_objects xblas_real SOURCES ${sources_PER_REAL_PRECISION} ONLY s d)
 foreach(wide 0 1)

@@ -33,17 +33,6 @@ INLINE bool has_zero(const scalar *x, int count) {
     return found;
 }
 
-/* c - a b, fused because narrow bands are bound by latency. */
-INLINE scalar less_product(scalar c, scalar a, scalar b) {
-    if (!IS_COMPLEX)
-        return fused(-re(a), re(b), re(c));
-    return make_scalar(fused(im(a), im(b), fused(-re(a), re(b), re(c))),
-                       fused(-im(a), re(b), fused(-re(a), im(b), im(c))));
-}
-
-/* A diagonal without an imaginary part, such as Cholesky's, spares the complex division. */
-INLINE scalar quotient(scalar x, scalar divisor) { return im(divisor) == 0 ? x / re(divisor) : x / divisor; }
-
 INLINE vec only(lane_mask mask, vec v) { return (vec)(mask & (lane_mask)v); }
 
 /* The other lanes hold zero, and their memory is not read. */

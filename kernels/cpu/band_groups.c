@@ -150,9 +150,6 @@ INLINE bool solve_corner(const level2_call *call, const scalar *corner, bool by_
     return true;
 }
 
-#define PART_IN_LANE(i) (IS_COMPLEX && (i) % 2 ? im(values[(i) / PARTS]) : re(values[(i) / PARTS]))
-INLINE vec joined(const scalar values[SPAN]) { return (vec){EACH_LANE(PART_IN_LANE)}; }
-
 INLINE index_t solve_groups(const level2_call *call, bool by_dots, bool is_lower, index_t done) {
     bool forwards = is_lower != by_dots;
     index_t n = call->n, reach = call->below + call->above, height = round_up(reach, SPAN);

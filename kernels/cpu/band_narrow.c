@@ -1,6 +1,7 @@
 /* Level 2 on a band whose columns are too short for vectors. Each result is summed along its row and written once. */
 #include "cpu/band_entries.h"
 #include "cpu/columns.h"
+#include "cpu/squares.h"
 
 /* Result i has the term a[i ld + d step] x[i + d] for each of the offsets d. */
 typedef struct {
@@ -25,17 +26,6 @@ INLINE vec unless_zero(vec x, vec a) {
     return only(IS_COMPLEX ? is_nonzero | (lane_mask)swap_parts((vec)is_nonzero) : is_nonzero, a);
 }
 
-#define EVEN_OF_FIRST(i) ((i) % 2 ? LANES + (i)-1 : (i))
-#define ODD_OF_FIRST(i) ((i) % 2 ? LANES + (i) : (i) + 1)
-
-/* Each scalar's own sum, where dot_value() adds up all of them. */
-INLINE vec separate_sums(dot_sum sum) {
-    if (!IS_COMPLEX)
-        return sum.straight;
-    vec straight = negate_odd(sum.straight);
-    return SHUFFLE(straight, sum.crossed, EVEN_OF_FIRST) + SHUFFLE(straight, sum.crossed, ODD_OF_FIRST);
-}
-
 INLINE void multiply_rows(const level2_call *call, const diagonals *band, int runs, bool skips_zeros, index_t i) {
     const scalar *a = band->a + i * band->ld, *x = call->x.data + i;
     dot_sum sum = {splat(0), splat(0)};
@@ -47,7 +37,7 @@ INLINE void multiply_rows(const level2_call *call, const diagonals *band, int ru
             sum = add_to_dot(sum, skips_zeros ? unless_zero(load(x + d), terms) : terms, load(x + d));
         }
     }
-    vec total = separate_sums(sum);
+    vec total = separate_sums(sum, false);
     if (runs == 2)
         total = multiply_add(load_strided(a, band->ld, true), load(x), total);
     else if (call->a.kind == UNIT_TRIANGULAR)

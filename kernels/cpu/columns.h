@@ -1,7 +1,27 @@
 /* One pass over a few columns at once, which is the inner loop of level 2 and of the factorizations' panels. */
 #pragma once
 
-#include "cpu/simd.h"
+#include "cpu/squares.h"
+
+/* A column's origin, and the step to the next one's. Only packed storage changes its step. */
+typedef struct {
+    scalar *origin;
+    index_t step, change;
+} column_walk;
+
+INLINE column_walk walk_from(const level2_call *call, index_t j, int direction) {
+    index_t change = call->storage != PACKED ? 0 : call->a.stored == UPPER ? 1 : -1;
+    index_t first_step = call->storage != PACKED ? call->a.ld - (call->storage == BAND) : change > 0 ? 1 : call->n - 1;
+    scalar *first = call->a.data + (call->storage == BAND ? call->above : 0);
+    return (column_walk){first + j * first_step + change * (j * (j - 1) >> 1),
+                         direction * (first_step + change * (j - (direction < 0))), change};
+}
+
+INLINE scalar *next_column(column_walk *walk) {
+    scalar *origin = walk->origin;
+    walk->origin += walk->step, walk->step += walk->change;
+    return origin;
+}
 
 enum { NARROW_GROUP = 4, WIDE_GROUP = 8 / PARTS };
 
@@ -22,6 +42,21 @@ INLINE scalar times_diagonal(const level2_call *call, const scalar *stored, scal
     return call->a.kind == HERMITIAN ? *(const real *)stored * x : conjugate_if(is_conjugated(call->a), *stored) * x;
 }
 
+/* A running sum of vectors times scalars, whose real and imaginary parts are combined once, at the end. */
+INLINE dot_sum add_to_combination(dot_sum sum, vec a, scalar weight) {
+    sum.straight = multiply_add(a, splat(re(weight)), sum.straight);
+    if (IS_COMPLEX)
+        sum.crossed = multiply_add(a, splat(im(weight)), sum.crossed);
+    return sum;
+}
+
+INLINE vec combination(dot_sum sum, bool conjugate_vectors) {
+    if (!IS_COMPLEX)
+        return sum.straight;
+    return conjugate_vectors ? negate_odd(sum.straight) + swap_parts(sum.crossed)
+                             : sum.straight - negate_odd(swap_parts(sum.crossed));
+}
+
 /* The crossed terms of a whole group are summed first, so that their parts change places only once. */
 INLINE void add_weighted(factor weight, vec a, vec *y, vec *crossed) {
     *y = multiply_add(weight.straight, a, *y);
@@ -29,9 +64,9 @@ INLINE void add_weighted(factor weight, vec a, vec *y, vec *crossed) {
         *crossed = multiply_add(weight.crossed, a, *crossed);
 }
 
-INLINE void sweep(column_group *group, range rows) {
+/* Leaves the dot products unfolded. */
+INLINE void sweep_into(column_group *group, range rows, dot_sum sums[WIDE_GROUP]) {
     factor weights[WIDE_GROUP];
-    dot_sum sums[WIDE_GROUP];
     UNROLL
     for (int c = 0; c < group->width; c++) {
         weights[c] = conjugating_factor(group->conjugate_adds, group->adds ? group->weights[c] : 0);
@@ -67,6 +102,11 @@ INLINE void sweep(column_group *group, range rows) {
         if (group->adds)
             store_few(group->y + i, few, IS_COMPLEX ? y + swap_parts(crossed) : y);
     }
+}
+
+INLINE void sweep(column_group *group, range rows) {
+    dot_sum sums[WIDE_GROUP];
+    sweep_into(group, rows, sums);
     UNROLL
     for (int c = 0; c < group->width; c++)
         if (group->dots)

@@ -7,21 +7,28 @@
 
 /* A tile of C is TILE_VECTORS registers high and TILE_WIDTH wide. A complex column takes two of the latter. */
 #if defined(ISA_IS_avx512)
-#define VECTOR_BYTES 64
+#define REGISTER_BYTES 64
 #define TILE_VECTORS 3
 #define TILE_WIDTH 8
 #elif defined(ISA_IS_avx2)
-#define VECTOR_BYTES 32
+#define REGISTER_BYTES 32
 #define TILE_VECTORS 2
 #define TILE_WIDTH 6
 #elif defined(ISA_IS_neon)
-#define VECTOR_BYTES 16
+#define REGISTER_BYTES 16
 #define TILE_VECTORS 3
 #define TILE_WIDTH 8
 #else
-#define VECTOR_BYTES 16
+#define REGISTER_BYTES 16
 #define TILE_VECTORS 2
 #define TILE_WIDTH 4
+#endif
+
+/* A file whose runs are short defines this before all else, and gets narrower vectors. */
+#if defined(MOST_VECTOR_BYTES) && MOST_VECTOR_BYTES < REGISTER_BYTES
+#define VECTOR_BYTES MOST_VECTOR_BYTES
+#else
+#define VECTOR_BYTES REGISTER_BYTES
 #endif
 
 #define LANES (VECTOR_BYTES / (IS_SINGLE ? 4 : 8))
@@ -34,6 +41,7 @@ typedef int64_t lane_bits;
 #endif
 typedef lane_bits lane_mask __attribute__((vector_size(VECTOR_BYTES)));
 typedef int32_t words __attribute__((vector_size(VECTOR_BYTES)));
+typedef int64_t long_words __attribute__((vector_size(VECTOR_BYTES)));
 
 /* f(0), f(1), ... for each lane, and a permutation of two vectors that takes lane f(i) of the pair for lane i. */
 #define LANES_2(f, at) f(at), f((at) + 1)
@@ -71,17 +79,30 @@ INLINE lane_mask lanes_below(index_t count) { return (lane_mask){EACH_LANE(LANE_
 #else
 #define X86(name) JOIN(X86_PREFIX, name##_pd)
 #endif
-#endif
-
-#if defined(ISA_IS_avx512)
+#if VECTOR_BYTES == 64
 #define X86_PREFIX _mm512_
+typedef __m512i x86_integers;
+#elif VECTOR_BYTES == 32
+#define X86_PREFIX _mm256_
+typedef __m256i x86_integers;
+#else
+#define X86_PREFIX _mm_
+typedef __m128i x86_integers;
+#endif
 
 INLINE vec multiply_add(vec a, vec b, vec c) { return X86(fmadd)(a, b, c); }
 INLINE vec larger_or_second(vec a, vec b) { return X86(max)(a, b); }
 INLINE vec square_roots(vec v) { return X86(sqrt)(v); }
+INLINE words min_words(words a, words b) {
+    return (words)JOIN(X86_PREFIX, min_epi32)((x86_integers)a, (x86_integers)b);
+}
+INLINE words max_words(words a, words b) {
+    return (words)JOIN(X86_PREFIX, max_epi32)((x86_integers)a, (x86_integers)b);
+}
+#endif
+
+#if defined(ISA_IS_avx512)
 INLINE unsigned equal_lanes(vec a, vec b) { return JOIN(X86(cmp), _mask)(a, b, _CMP_EQ_OQ); } /* a bit for each */
-INLINE words min_words(words a, words b) { return (words)_mm512_min_epi32((__m512i)a, (__m512i)b); }
-INLINE words max_words(words a, words b) { return (words)_mm512_max_epi32((__m512i)a, (__m512i)b); }
 INLINE vec load_lanes(const void *from, index_t count) { return X86(maskz_loadu)((1U << count) - 1, from); }
 INLINE vec load_into_last_lanes(const void *from, index_t count) {
     return X86(maskz_loadu)(~0U << (LANES - count), (const real *)from + count - LANES);
@@ -90,17 +111,10 @@ INLINE void store_lanes(void *to, index_t count, vec v) { X86(mask_storeu)(to, (
 
 #else
 #if defined(ISA_IS_avx2)
-#define X86_PREFIX _mm256_
-
-INLINE vec multiply_add(vec a, vec b, vec c) { return X86(fmadd)(a, b, c); }
-INLINE vec larger_or_second(vec a, vec b) { return X86(max)(a, b); }
-INLINE vec square_roots(vec v) { return X86(sqrt)(v); }
 INLINE unsigned equal_lanes(vec a, vec b) { return (unsigned)X86(movemask)((vec)(a == b)); }
-INLINE words min_words(words a, words b) { return (words)_mm256_min_epi32((__m256i)a, (__m256i)b); }
-INLINE words max_words(words a, words b) { return (words)_mm256_max_epi32((__m256i)a, (__m256i)b); }
-INLINE vec load_lanes(const void *from, index_t count) { return X86(maskload)(from, (__m256i)lanes_below(count)); }
+INLINE vec load_lanes(const void *from, index_t count) { return X86(maskload)(from, (x86_integers)lanes_below(count)); }
 INLINE vec load_into_last_lanes(const void *from, index_t count) {
-    return X86(maskload)((const real *)from + count - LANES, (__m256i)~lanes_below(LANES - count));
+    return X86(maskload)((const real *)from + count - LANES, (x86_integers)~lanes_below(LANES - count));
 }
 
 #else
@@ -171,6 +185,45 @@ INLINE void store_lanes(void *to, index_t count, vec v) {
 }
 #endif
 
+/* Fills a vector with copies of so many bytes, a constant power of two. */
+INLINE vec load_repeated(const void *from, int bytes) {
+    int32_t word;
+    int64_t long_word;
+    vec v;
+#if VECTOR_BYTES == 64
+    if (bytes == 32)
+        return (vec)_mm512_broadcast_f32x8(_mm256_loadu_ps(from));
+    if (bytes == 16)
+        return (vec)_mm512_broadcast_f32x4(_mm_loadu_ps(from));
+#elif VECTOR_BYTES == 32
+    if (bytes == 16)
+        return (vec)_mm256_broadcast_ps(from);
+#endif
+    if (bytes == 4)
+        return memcpy(&word, from, 4), (vec)((words){0} + word);
+    if (bytes == 8)
+        return memcpy(&long_word, from, 8), (vec)((long_words){0} + long_word);
+    return memcpy(&v, from, sizeof v), v;
+}
+
+INLINE void store_leading(void *to, int bytes, vec v) {
+#if VECTOR_BYTES == 64
+    if (bytes == 32)
+        _mm256_storeu_ps(to, _mm512_castps512_ps256((__m512)v));
+    if (bytes == 16)
+        _mm_storeu_ps(to, _mm512_castps512_ps128((__m512)v));
+#elif VECTOR_BYTES == 32
+    if (bytes == 16)
+        _mm_storeu_ps(to, _mm256_castps256_ps128((__m256)v));
+#endif
+    if (bytes == 4)
+        memcpy(to, &(int32_t){((words)v)[0]}, 4);
+    if (bytes == 8)
+        memcpy(to, &(int64_t){((long_words)v)[0]}, 8);
+    if (bytes == VECTOR_BYTES)
+        memcpy(to, &v, sizeof v);
+}
+
 /* Four reals, in as many pieces as narrower registers need. */
 enum { QUAD_LANES = LANES < 4 ? LANES : 4, QUAD_PIECES = 4 / QUAD_LANES };
 typedef real quad __attribute__((vector_size(QUAD_LANES * sizeof(real))));
@@ -187,7 +240,7 @@ INLINE real fused(real a, real b, real c) { return a * b + c; }
 INLINE quad quad_multiply_add(quad a, real b, quad c) { return a * b + c; }
 #else
 INLINE real fused(real a, real b, real c) { return fma(a, b, c); }
-#if defined(ISA_IS_neon)
+#if VECTOR_BYTES == 16
 INLINE quad quad_multiply_add(quad a, real b, quad c) { return multiply_add(a, b - (quad){0}, c); }
 #elif IS_SINGLE
 INLINE quad quad_multiply_add(quad a, real b, quad c) { return _mm_fmadd_ps(a, _mm_set1_ps(b), c); }

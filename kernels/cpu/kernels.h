@@ -5,6 +5,8 @@
 #include "core/calls.h"
 
 enum {
+    MAX_SMALL_X = 160,
+    Y_VECTORS = 6,
     MAX_TRIANGLE = 128,
     MAX_TINY_TRIANGLE = 4,
     MAX_LU_PANEL = 16,
@@ -26,6 +28,25 @@ typedef struct {
     bool prefetches, streams_a; /* C and the next columns of B; the next k columns of A */
 } block_product;
 
+INLINE block_product unpacked_block(const product_call *call, index_t tile_rows) {
+    return (block_product){.m = call->m,
+                           .n = call->n,
+                           .k = call->k,
+                           .a = call->a.data,
+                           .b = call->b.data,
+                           .c = call->c.data,
+                           .a_step = call->a.ld,
+                           .a_panel_step = tile_rows,
+                           .b_step = row_step(call->b),
+                           .ldb = column_step(call->b),
+                           .ldc = call->c.ld,
+                           .alpha = call->alpha,
+                           .beta = call->beta,
+                           .stored = call->c.stored,
+                           .conjugate_b = is_conjugated(call->b),
+                           .real_diagonal = call->c.kind == HERMITIAN};
+}
+
 /* A pass over a panel of QR. Unless `column` is the first, the one before it is multiplied by `scale`, and then added
  * to each later one by its weight. The sums are the products of the conjugate of `column` with every column. */
 typedef struct {
@@ -43,23 +64,37 @@ typedef struct {
     scalar factor, *y, *r, *sums;
 } two_sided_pass;
 
+typedef outcome update_kernel(const update_call *), reduce_kernel(const reduce_call *),
+    level2_kernel(const level2_call *);
+
 typedef struct {
     int tile_rows, tile_columns, vector_bytes;
 
-    /* Level 1, for unit increments. The two most called answer DONE, so that their slots can jump to them. */
-    outcome (*axpy)(const update_call *);
-    void (*axpby)(const update_call *), (*scal)(const update_call *);
-    void (*real_scal)(const update_call *), (*copy)(const update_call *), (*swap)(const update_call *);
-    void (*rotate)(const rotate_call *);
-    outcome (*dot)(const reduce_call *);
+    /* Level 1, for unit increments. Most answer DONE, so that their slots can jump to them. */
+    update_kernel *axpy, *scal, *real_scal, *copy, *swap;
+    void (*axpby)(const update_call *);
+    outcome (*rotate)(const rotate_call *);
+    reduce_kernel *dot, *asum, *iamax;
     double (*wide_dot)(index_t n, const scalar *x, const scalar *y);
-    real (*asum)(index_t n, const scalar *x);
     /* Magnitudes are clamped first, so a sum outside the trusted range (below) means nothing. */
     real (*sum_squares)(index_t n, const scalar *x);
     /* The first element of the largest abs1. Passes over NaN. */
     index_t (*find_largest)(index_t n, const scalar *x);
     /* The largest real or imaginary part, or NaN if one is. Raises no exception. */
     real (*magnitude)(index_t n, const scalar *x);
+
+    /* The same for any increments. */
+    update_kernel *strided_axpy, *strided_scal, *strided_swap;
+    outcome (*strided_rotate)(const rotate_call *);
+    reduce_kernel *strided_dot, *strided_asum, *strided_iamax;
+    real (*strided_squares)(index_t n, vector x);
+    index_t (*strided_largest)(index_t n, vector x);
+
+    /* Whole calls of level 2, for any increments, and with no stored diagonal missing. The first takes gemv and symv,
+     * with an x of up to MAX_SMALL_X. The others take trmv and trsv up to that order, but decline a zero in x. */
+    level2_kernel *multiply_small, *multiply_small_triangle, *solve_small_triangle;
+    /* gemv for a plain A and an adjacent y of up to Y_VECTORS vectors. */
+    level2_kernel *multiply_into_registers;
 
     /* Level 2, for unit increments, on a block of the stored matrix. */
     void (*multiply_vector)(const level2_call *, range rows, range columns); /* y += alpha A x */
@@ -70,6 +105,8 @@ typedef struct {
     void (*copy_block)(index_t m, index_t n, const matrix *from, scalar *to, index_t ld);
     void (*pack_panels)(index_t m, index_t k, const matrix *from, scalar *to);
     void (*multiply_block)(const block_product *);
+    /* A whole product whose A is plain, whose B is general, and whose k is not 0. */
+    outcome (*multiply_unpacked)(const product_call *);
     /* trmm and trsm of an order up to MAX_TRIANGLE, and up to MAX_TINY_TRIANGLE. */
     void (*apply_triangle)(const triangular_call *, triangular_op op);
     void (*apply_tiny_triangle)(const triangular_call *, triangular_op op);

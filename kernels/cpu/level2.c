@@ -3,7 +3,7 @@
 #include "cpu/band_entries.h"
 #include "cpu/columns.h"
 #include "cpu/entries.h"
-#include "cpu/map.h"
+#include "cpu/tile.h"
 
 INLINE void sweep_ragged(column_group *group, int c, index_t first, index_t count) {
     for (index_t i = first; i < first + count; i++) {
@@ -50,6 +50,17 @@ INLINE column_group group_for(const level2_call *call, int width, bool adds, boo
         width, adds, dots, conjugated, conjugated ^ (IS_COMPLEX && adds), .x = call->x.data, .y = call->y.data};
 }
 
+INLINE void add_dots(const level2_call *call, int width, column_group *group, range rows, scalar *y) {
+    const int at_once = width < SPAN ? width : SPAN, bytes = at_once * (int)sizeof(scalar);
+    dot_sum sums[WIDE_GROUP];
+    sweep_into(group, rows, sums);
+    UNROLL
+    for (int c = 0; c < width; c += at_once)
+        store_leading(
+            y + c, bytes,
+            add_scaled(call->alpha, dot_values(at_once, sums + c, group->conjugate_dots), load_repeated(y + c, bytes)));
+}
+
 INLINE void multiply_group(const level2_call *call, int width, bool adds, bool dots, bool is_dense, index_t j,
                            range rows) {
     column_group group = group_for(call, width, adds, dots);
@@ -61,13 +72,13 @@ INLINE void multiply_group(const level2_call *call, int width, bool adds, bool d
         UNROLL
         for (int c = 0; c < width; c++)
             group.columns[c] = call->a.data + (j + c) * call->a.ld;
-        sweep(&group, rows);
-    } else {
-        sweep_stored(call, &group, j, rows);
+        dots ? add_dots(call, width, &group, rows, group.y + j) : sweep(&group, rows);
+        return;
     }
+    sweep_stored(call, &group, j, rows);
     UNROLL
     for (int c = 0; c < width; c++) {
-        bool has_diagonal = !is_dense && call->a.kind != GENERAL && rows.first <= j + c && j + c < rows.end;
+        bool has_diagonal = call->a.kind != GENERAL && rows.first <= j + c && j + c < rows.end;
         if (has_diagonal && dots)
             group.sums[c] += times_diagonal(call, group.columns[c] + j + c, group.x[j + c]);
         else if (has_diagonal)
@@ -126,6 +137,46 @@ void multiply_vector(const level2_call *call, range rows, range columns) {
         multiply_columns(call, false, true, true, rows, columns);
     else
         multiply_columns(call, true, false, true, rows, columns);
+}
+
+/* Even and odd columns have sums of their own, to hide the latency of an addition. */
+INLINE outcome multiply_in_place(int vectors, const level2_call *call) {
+    tile_shape shape = {vectors, 1, call->m};
+    dot_sum sums[2][Y_VECTORS] = {0};
+    const scalar *column = call->a.data, *x = call->x.data;
+    const int sets = vectors * PARTS <= TILE_WIDTH / 2 ? 2 : 1;
+    for (index_t left = call->n; left > 0;) {
+        UNROLL
+        for (int set = 0; set < sets; set++, left--, column += call->a.ld, x += call->x.inc) {
+            UNROLL
+            for (int v = 0; v < vectors_in(shape); v++)
+                if (left > 0)
+                    sums[set][v] = add_to_combination(sums[set][v], load_rows(shape, column, v), *x);
+        }
+    }
+    vec y[Y_VECTORS];
+    UNROLL
+    for (int v = 0; v < vectors_in(shape); v++) {
+        y[v] = scale(call->alpha, combination(sets == 2 ? join_dots(sums[0][v], sums[1][v]) : sums[0][v], false));
+        if (call->beta != 0)
+            y[v] = add_scaled(call->beta, load_rows(shape, call->y.data, v), y[v]);
+    }
+    UNROLL
+    for (int v = 0; v < vectors_in(shape); v++)
+        store_rows(shape, call->y.data, v, y[v]);
+    return DONE;
+}
+
+outcome multiply_into_registers(const level2_call *call) {
+    switch (call->m < SPAN ? 0 : (size_t)(call->m + SPAN - 1) / SPAN) {
+    case 0: return multiply_in_place(0, call);
+    case 1: return multiply_in_place(1, call);
+    case 2: return multiply_in_place(2, call);
+    case 3: return multiply_in_place(3, call);
+    case 4: return multiply_in_place(4, call);
+    case 5: return multiply_in_place(5, call);
+    default: return multiply_in_place(Y_VECTORS, call);
+    }
 }
 
 /* Substitution among the unknowns of one group, in the order of solving. */
@@ -206,38 +257,4 @@ void solve_vector(const level2_call *call) {
         solve_narrow_band(call);
     else
         solve_band(call);
-}
-
-INLINE vec_pair add_two_multiples(const factor *f, vec x, vec y, vec z) {
-    return (vec_pair){x, add_product(f[1], z, add_product(f[0], x, y))};
-}
-
-/* As in netlib, a column whose weights are zero is left as it is, whatever the vectors hold. */
-void update_rank(const level2_call *shared_call, rank_update op, range rows, range columns) {
-    if (op == GER && shared_call->m <= SHORT_OUTER) {
-        add_outer_to_short_columns(shared_call, rows, columns);
-        return;
-    }
-    const level2_call call = *shared_call;
-    scalar *x = call.x.data, *y = call.y.data;
-    bool is_hermitian = IS_COMPLEX && op != GER;
-    for (index_t j = columns.first; j < columns.end; j++) {
-        range own = intersect(rows, is_hermitian ? ordinary_rows(&call, j) : stored_rows(&call, j));
-        scalar *column = column_origin(&call, j);
-        scalar x_weight = times(call.alpha, conjugate_if(call.conjugate_y ^ is_hermitian, y[j]));
-        factor weights[2] = {conjugating_factor(call.conjugate_x, x_weight)};
-        bool is_changed = y[j] != 0 || (op == SYR2 && x[j] != 0);
-        if (is_changed && op == SYR2) {
-            weights[1] =
-                conjugating_factor(call.conjugate_y, conjugate(call.alpha * conjugate_if(call.conjugate_x, x[j])));
-            map(length(own),
-                (map_plan){add_two_multiples, weights, x + own.first, column + own.first, y + own.first, false});
-        } else if (is_changed) {
-            map_into(length(own), add_multiple, weights, x + own.first, column + own.first);
-        }
-        if (is_hermitian) { /* the two terms of her2 are each other's conjugates on the diagonal */
-            real term = is_changed ? re(x_weight * conjugate_if(call.conjugate_x, x[j])) : 0;
-            column[j] = re(column[j]) + (op == SYR2 ? 2 * term : term);
-        }
-    }
 }

@@ -3,9 +3,7 @@
 
 #include "cpu/simd.h"
 
-typedef struct {
-    vec x, y;
-} vec_pair;
+enum { ALIGN_FROM = 16 * SPAN };
 
 /* New values of x and y from the old ones, a third input z, and up to four constants. */
 typedef vec_pair mapping(const factor *constants, vec x, vec y, vec z);
@@ -23,21 +21,65 @@ INLINE vec_pair map_at(map_plan plan, index_t i) {
     return plan.apply(plan.constants, load(plan.x + i), load(plan.y + i), load(plan.z + i));
 }
 
+/* x comes last, as in netlib's rot, where the two may be one. */
 INLINE void store_at(map_plan plan, index_t i, vec_pair result) {
+    store(plan.y + i, result.y);
     if (plan.writes_x)
         store(plan.x + i, result.x);
-    store(plan.y + i, result.y);
 }
 
-/* The first and last vectors are computed before the others and stored after them. They overlap their neighbours
- * with the same values, which spares a loop for the tail and lets the stores between them be aligned. */
-INLINE void map(index_t n, map_plan plan) {
-    enum { UNROLLED = 4, ALIGN_FROM = 16 * SPAN };
+/* The same for a piece of so many bytes, whose copies fill the vectors. */
+INLINE vec_pair map_piece(map_plan plan, int bytes, index_t in_x, index_t in_y) {
+    return plan.apply(plan.constants, load_repeated(plan.x + in_x, bytes), load_repeated(plan.y + in_y, bytes),
+                      load_repeated(plan.z + in_x, bytes));
+}
+
+INLINE void store_piece(map_plan plan, int bytes, index_t in_x, index_t in_y, vec_pair result) {
+    store_leading(plan.y + in_y, bytes, result.y);
+    if (plan.writes_x)
+        store_leading(plan.x + in_x, bytes, result.x);
+}
+
+INLINE void map_ends(index_t n, int count, map_plan plan) {
+    int bytes = count * (int)sizeof(scalar);
+    vec_pair first = map_piece(plan, bytes, 0, 0);
+    if (count > 1)
+        store_piece(plan, bytes, n - count, n - count, map_piece(plan, bytes, n - count, n - count));
+    store_piece(plan, bytes, 0, 0, first);
+}
+
+/* Less than a vector is covered by two pieces that may overlap. A masked access would wait for every recent store
+ * within a whole vector's reach, such as the one to the column before. */
+INLINE void map_few(index_t n, map_plan plan) {
+    if (SPAN > 8 && n >= 8)
+        map_ends(n, 8, plan);
+    else if (SPAN > 4 && n >= 4)
+        map_ends(n, 4, plan);
+    else if (SPAN > 2 && n >= 2)
+        map_ends(n, 2, plan);
+    else if (SPAN > 1 && n > 0)
+        map_ends(n, 1, plan);
+}
+
+/* The last vector is computed before the others and stored after them. It overlaps its neighbour with the same values,
+ * which spares a loop for the tail. */
+INLINE void map_short(index_t n, map_plan plan) {
     if (n < SPAN) {
-        vec_pair result = plan.apply(plan.constants, load_few(plan.x, n), load_few(plan.y, n), load_few(plan.z, n));
-        if (plan.writes_x)
-            store_few(plan.x, n, result.x);
-        store_few(plan.y, n, result.y);
+        map_few(n, plan);
+        return;
+    }
+    vec_pair last = map_at(plan, n - SPAN);
+    KEEP_LOOP
+    for (index_t i = 0; i < n - SPAN; i += SPAN)
+        store_at(plan, i, map_at(plan, i));
+    store_at(plan, n - SPAN, last);
+}
+
+/* The first vector is held back as well, which lets the stores between the two be aligned. */
+INLINE void map(index_t n, map_plan plan) {
+    enum { UNROLLED = 4 };
+    if (n <= UNROLLED * (index_t)SPAN) {
+        map_short(n, plan);
         return;
     }
     vec_pair first = map_at(plan, 0), last = map_at(plan, n - SPAN);
@@ -51,6 +93,7 @@ INLINE void map(index_t n, map_plan plan) {
         for (index_t u = 0; u < UNROLLED; u++)
             store_at(plan, i + u * SPAN, results[u]);
     }
+    KEEP_LOOP
     for (; i + SPAN < n; i += SPAN)
         store_at(plan, i, map_at(plan, i));
     store_at(plan, 0, first);
@@ -64,3 +107,9 @@ INLINE void map_into(index_t n, mapping *apply, const factor *constants, const s
 INLINE vec_pair add_multiple(const factor *f, vec x, vec y, vec z) { return (vec_pair){z, add_product(f[0], x, y)}; }
 INLINE vec_pair multiple(const factor *f, vec x, vec y, vec z) { return (void)y, (vec_pair){z, product_with(f[0], x)}; }
 INLINE vec_pair unchanged(const factor *f, vec x, vec y, vec z) { return (void)f, (void)y, (vec_pair){z, x}; }
+INLINE vec_pair exchanged(const factor *f, vec x, vec y, vec z) { return (void)f, (void)z, (vec_pair){y, x}; }
+
+INLINE vec_pair rotated(const factor *f, vec x, vec y, vec z) {
+    return (void)z, (vec_pair){multiply_add(f[0].straight, x, f[1].straight * y),
+                               multiply_add(f[2].straight, x, f[3].straight * y)};
+}

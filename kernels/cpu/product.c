@@ -9,7 +9,8 @@ typedef void tile_run(const block_product *block, const scalar *a, const scalar 
 /* The last is for beta = 1 and alpha = -1. It gives the same bits, and leaves the multipliers free. */
 typedef enum { ZERO_BETA, REAL_BETA, COMPLEX_BETA, SUBTRACTED } beta_form;
 
-/* A column is loaded whole before any of it is stored, because its vectors may overlap. */
+/* A column is loaded whole before any of it is stored, because its vectors may overlap. So is a tile of partial
+ * vectors, whose masked loads would wait for the store to the column before. */
 INLINE void write_tile(tile_shape shape, const block_product *block, vec result[TILE_COLUMNS][TILE_VECTORS], scalar *c,
                        beta_form form) {
     factor beta = factor_of(block->beta);
@@ -26,9 +27,13 @@ INLINE void write_tile(tile_shape shape, const block_product *block, vec result[
                 result[j][v] = add_product(beta, load_rows(shape, c, v), result[j][v]);
         }
         UNROLL
-        for (int v = 0; v < vectors_in(shape); v++)
+        for (int v = 0; v < shape.vectors; v++)
             store_rows(shape, c, v, result[j][v]);
     }
+    UNROLL
+    for (int j = 0; j < shape.columns; j++)
+        if (shape.vectors == 0)
+            store_rows(shape, c + (j - shape.columns) * ldc, 0, result[j][0]);
 }
 
 INLINE void scale_tile(tile_shape shape, scalar alpha, vec result[TILE_COLUMNS][TILE_VECTORS]) {
@@ -233,7 +238,7 @@ static NOINLINE void multiply_triangle(const block_product *block) {
     }
 }
 
-void multiply_block(const block_product *block) {
+INLINE void multiply_strips(const block_product *block) {
     if (UNLIKELY(block->stored != WHOLE)) {
         multiply_triangle(block);
         return;
@@ -244,4 +249,34 @@ void multiply_block(const block_product *block) {
         width = left <= TILE_COLUMNS ? left : min(TILE_COLUMNS, (left + 1) / 2);
         multiply_strip(block, (range){0, block->m}, (range){j, j + width});
     }
+}
+
+void multiply_block(const block_product *block) { multiply_strips(block); }
+
+/* A product of one low tile takes less time than laying out a block for it would. */
+INLINE outcome multiply_lone_tile(int vectors, int columns, const product_call *call) {
+    const block_product block = unpacked_block(call, TILE_ROWS);
+    run_tiles((tile_shape){vectors, columns, block.m}, &block, block.a, block.b, block.c, 1);
+    return DONE;
+}
+
+#define LONE_INSTANCE(v, w) \
+    static outcome lone_##v##_##w(const product_call *call) { return multiply_lone_tile(v, w, call); }
+#define LONE_ENTRY(v, w) [v][(w)-1] = lone_##v##_##w,
+
+EACH_WIDTH(LONE_INSTANCE, 0)
+EACH_WIDTH(LONE_INSTANCE, 1)
+
+static NOINLINE outcome multiply_several_tiles(const product_call *call) {
+    const block_product block = unpacked_block(call, TILE_ROWS);
+    multiply_strips(&block);
+    return DONE;
+}
+
+outcome multiply_unpacked(const product_call *call) {
+    static outcome (*const lone[2][TILE_COLUMNS])(const product_call *) = {EACH_WIDTH(LONE_ENTRY, 0)
+                                                                               EACH_WIDTH(LONE_ENTRY, 1)};
+    if (call->m <= SPAN && call->n <= TILE_COLUMNS && call->c.stored == WHOLE)
+        return lone[call->m == SPAN][call->n - 1](call);
+    return multiply_several_tiles(call);
 }

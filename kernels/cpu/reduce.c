@@ -1,7 +1,6 @@
 /* Level-1 kernels that reduce vectors to a number. */
 #include "cpu/entries.h"
-
-typedef dot_sum accumulation(dot_sum sum, vec x, vec y);
+#include "cpu/reductions.h"
 
 enum { SUMS = 8 / PARTS }; /* enough to hide the latency of an addition */
 
@@ -50,14 +49,12 @@ INLINE dot_sum accumulate_long(accumulation *add, index_t n, const scalar *x, co
     return sums[0];
 }
 
-INLINE real sum_of(accumulation *add, index_t n, const scalar *x) {
-    return sum_lanes(
-        (n < SUMS * (index_t)SPAN ? accumulate_short(add, n, x, x) : accumulate_long(add, n, x, x, 0)).straight);
+INLINE index_t head_of(index_t n, const scalar *x) {
+    return n < 16 * (index_t)SPAN ? 0 : (index_t)(-(uintptr_t)x % VECTOR_BYTES / sizeof(scalar));
 }
 
 static NOINLINE outcome dot_long(const reduce_call *call) {
-    index_t head =
-        call->n < 16 * (index_t)SPAN ? 0 : (index_t)(-(uintptr_t)call->x.data % VECTOR_BYTES / sizeof(scalar));
+    index_t head = head_of(call->n, call->x.data);
     call->result->dot =
         dot_value(accumulate_long(add_to_dot, call->n, call->x.data, call->y.data, head), call->conjugate_x);
     return DONE;
@@ -70,22 +67,24 @@ outcome dot(const reduce_call *call) {
     return DONE;
 }
 
-INLINE dot_sum add_absolute(dot_sum sum, vec x, vec y) { return (void)y, sum.straight += absolute(x), sum; }
-
-real asum(index_t n, const scalar *x) { return sum_of(add_absolute, n, x); }
-
-/* Magnitudes order as their leading 32 bits do, and integer comparisons raise no exception, not even on NaN. */
-INLINE dot_sum add_clamped_square(dot_sum sum, vec x, vec y) {
-    (void)y;
-    const lane_mask trailing = (lane_mask){0} + (IS_SINGLE ? 0 : INT32_MAX);
-    words floor = (words)((lane_mask)splat(SMALLEST_SQUARED) | (trailing + !IS_SINGLE));
-    words ceiling = (words)((lane_mask)splat(LARGEST_SQUARED) | trailing);
-    x = (vec)max_words(min_words((words)absolute(x), ceiling), floor);
-    sum.straight = multiply_add(x, x, sum.straight);
-    return sum;
+static NOINLINE outcome asum_long(const reduce_call *call) {
+    const scalar *x = call->x.data;
+    call->result->norm = sum_lanes(accumulate_long(add_absolute, call->n, x, x, head_of(call->n, x)).straight);
+    return DONE;
 }
 
-real sum_squares(index_t n, const scalar *x) { return sum_of(add_clamped_square, n, x); }
+outcome asum(const reduce_call *call) {
+    if (call->n >= SUMS * (index_t)SPAN)
+        return asum_long(call);
+    call->result->norm = sum_lanes(accumulate_short(add_absolute, call->n, call->x.data, call->x.data).straight);
+    return DONE;
+}
+
+real sum_squares(index_t n, const scalar *x) {
+    return sum_lanes((n < SUMS * (index_t)SPAN ? accumulate_short(add_clamped_square, n, x, x)
+                                               : accumulate_long(add_clamped_square, n, x, x, 0))
+                         .straight);
+}
 
 INLINE lane_mask larger_bits(lane_mask a, vec x) {
     lane_mask b = (lane_mask)absolute(x);
@@ -122,6 +121,30 @@ INLINE wide_vec load_widened(const scalar *from) {
 #endif
 }
 
+INLINE wide_vec widened(vec v) {
+    scalar lanes[SPAN];
+    store(lanes, v);
+    return load_widened(lanes);
+}
+
+INLINE wide_vec add_wide_product(wide_vec sum, wide_vec x, wide_vec y) {
+#if defined(X86_PREFIX)
+    return JOIN(X86_PREFIX, fmadd_pd)(x, y, sum);
+#else
+    return sum + x * y;
+#endif
+}
+
+INLINE double sum_wide_lanes(wide_vec v) {
+#if VECTOR_BYTES == 64
+    return _mm512_reduce_add_pd(v);
+#elif VECTOR_BYTES == 32
+    return (v[0] + v[2]) + (v[1] + v[3]);
+#else
+    return v[0] + v[1];
+#endif
+}
+
 /* Only called for real numbers in single precision, whose products are exact in double. */
 double wide_dot(index_t n, const scalar *x, const scalar *y) {
     const index_t step = VECTOR_BYTES / 8;
@@ -130,66 +153,17 @@ double wide_dot(index_t n, const scalar *x, const scalar *y) {
     for (; i + 4 * step <= n; i += 4 * step) {
         UNROLL
         for (index_t s = 0; s < 4; s++)
-            sums[s] += load_widened(x + i + s * step) * load_widened(y + i + s * step);
+            sums[s] = add_wide_product(sums[s], load_widened(x + i + s * step), load_widened(y + i + s * step));
     }
-    for (; i + step <= n; i += step)
-        sums[0] += load_widened(x + i) * load_widened(y + i);
     wide_vec all = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-    double total = 0;
-    for (; i < n; i++)
-        total += (double)re(x[i]) * re(y[i]);
-    UNROLL
-    for (index_t lane = 0; lane < step / 2; lane++)
-        total += all[lane] + all[lane + step / 2];
-    return total;
+    KEEP_LOOP
+    for (; i + step <= n; i += step)
+        all = add_wide_product(all, load_widened(x + i), load_widened(y + i));
+    if (i < n)
+        all = add_wide_product(all, widened(load_few_or_zero(x + i, n - i)), widened(load_few_or_zero(y + i, n - i)));
+    return sum_wide_lanes(all);
 }
 
-INLINE vec abs1_lanes(vec x) { return IS_COMPLEX ? absolute(x) + swap_parts(absolute(x)) : absolute(x); }
+index_t find_largest(index_t n, const scalar *x) { return position_of_largest(n, x, 1); }
 
-/* For at least SPAN elements. */
-INLINE real largest_abs1(index_t n, const scalar *x) {
-    enum { CHAINS = 4 };
-    vec chains[CHAINS] = {larger_or_second(abs1_lanes(load(x + n - SPAN)), splat(0))};
-    index_t i = 0;
-    for (; i + CHAINS * (index_t)SPAN <= n; i += CHAINS * (index_t)SPAN) {
-        UNROLL
-        for (index_t c = 0; c < CHAINS; c++)
-            chains[c] = larger_or_second(abs1_lanes(load(x + i + c * SPAN)), chains[c]);
-    }
-    for (; i + SPAN < n; i += SPAN)
-        chains[1] = larger_or_second(abs1_lanes(load(x + i)), chains[1]);
-    vec v = larger_or_second(larger_or_second(chains[0], chains[1]), larger_or_second(chains[2], chains[3]));
-    if (LANES > 8)
-        v = larger_or_second(v, SHUFFLE(v, v, ACROSS_8));
-    if (LANES > 4)
-        v = larger_or_second(v, SHUFFLE(v, v, ACROSS_4));
-    if (LANES > 2)
-        v = larger_or_second(v, SHUFFLE(v, v, ACROSS_2));
-    return larger_or_second(v, swap_parts(v))[0];
-}
-
-/* Finds the first block that holds the largest value, and then that value in it. */
-index_t find_largest(index_t n, const scalar *x) {
-    enum { BLOCK = 32 * SPAN };
-    real best = -1;
-    range found = {0, 0};
-    if (n < SPAN) {
-        for (index_t i = 0; i < n; i++)
-            if (abs1(x[i]) > best)
-                best = abs1(x[i]), found.first = i;
-        return found.first;
-    }
-    for (index_t first = 0, end; first < n; first = end) {
-        end = first + BLOCK + SPAN > n ? n : first + BLOCK;
-        real largest = largest_abs1(end - first, x + first);
-        if (largest > best)
-            best = largest, found = (range){first, end};
-    }
-    for (index_t next = found.first; next < found.end; next += SPAN) {
-        index_t i = min(next, found.end - SPAN);
-        unsigned lanes = equal_lanes(abs1_lanes(load(x + i)), splat(best));
-        if (lanes)
-            return i + __builtin_ctz(lanes) / PARTS;
-    }
-    return found.first; /* all of them are NaN */
-}
+outcome iamax(const reduce_call *call) { return find_as_netlib(call, 1); }

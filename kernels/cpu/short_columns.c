@@ -3,31 +3,15 @@
 #include "cpu/columns.h"
 #include "cpu/entries.h"
 
-/* Column j is at `origin`, and the next at `origin + step`. Only packed storage changes its step. */
-typedef struct {
-    scalar *origin;
-    index_t step, change;
-} column_walk;
-
-INLINE column_walk walk_from(const level2_call *call, index_t j) {
-    scalar *origin = column_origin(call, j);
-    return (column_walk){origin, column_origin(call, j + 1) - origin,
-                         call->storage != PACKED   ? 0
-                         : call->a.stored == UPPER ? 1
-                                                   : -1};
-}
-
-INLINE void advance(column_walk *walk) { walk->origin += walk->step, walk->step += walk->change; }
-
 INLINE void multiply_each(const level2_call *call, bool adds, bool dots, range rows, range columns) {
     const scalar *x = call->x.data, alpha = call->alpha;
     scalar *y = call->y.data;
     const kind structure = call->a.kind;
     const real sign = is_conjugated(call->a) ? -1 : 1, dot_sign = adds ? -sign : sign;
     const index_t up = call->a.stored == LOWER ? -1 : call->above, down = call->a.stored == UPPER ? -1 : call->below;
-    column_walk walk = walk_from(call, columns.first);
-    for (index_t j = columns.first; j < columns.end; j++, advance(&walk)) {
-        const scalar *column = walk.origin;
+    column_walk walk = walk_from(call, columns.first, 1);
+    for (index_t j = columns.first; j < columns.end; j++) {
+        const scalar *column = next_column(&walk);
         scalar weight = adds ? times(alpha, x[j]) : 0, sum = 0;
         if (!dots && structure != GENERAL && x[j] == 0)
             continue;
@@ -54,20 +38,4 @@ void multiply_short_columns(const level2_call *shared_call, range rows, range co
         multiply_each(&call, false, true, rows, columns);
     else
         multiply_each(&call, true, false, rows, columns);
-}
-
-void add_outer_to_short_columns(const level2_call *shared_call, range rows, range columns) {
-    const level2_call call = *shared_call;
-    scalar x[SHORT_OUTER], *column = call.a.data + rows.first + columns.first * call.a.ld;
-    for (index_t i = 0; i < length(rows); i++)
-        x[i] = conjugate_if(call.conjugate_x, call.x.data[rows.first + i]);
-    for (index_t j = columns.first; j < columns.end; j++, column += call.a.ld) {
-        if (call.y.data[j] == 0)
-            continue;
-        scalar weight = times(call.alpha, conjugate_if(call.conjugate_y, call.y.data[j]));
-        UNROLL
-        for (index_t i = 0; i < SHORT_OUTER; i++)
-            if (i < length(rows))
-                column[i] += weight * x[i];
-    }
 }

@@ -13,6 +13,10 @@ enum {
 /* Like PER_PRECISION, and per instruction set too. */
 #define PER_ISA(name) __asm__(#name "_" QUOTE(ISA) "_" QUOTE(PREFIX)) INTERNAL
 
+typedef struct {
+    vec x, y;
+} vec_pair;
+
 typedef vec unaligned_vec __attribute__((aligned(1), may_alias));
 
 INLINE vec load(const void *from) { return *(const unaligned_vec *)from; }
@@ -37,11 +41,28 @@ INLINE void store_some(scalar *to, index_t count, vec v) {
         store_few(to, count, v);
 }
 
+/* SPAN scalars that lie `inc` apart. */
+#define PART_APART(i) ((const real *)(from + (i) / PARTS * inc))[(i) % PARTS]
+INLINE vec load_apart(const scalar *from, index_t inc) {
+    if (SPAN == 1 || (__builtin_constant_p(inc) && inc == 1))
+        return load(from);
+    if (IS_COMPLEX && SPAN == 2 && IS_SINGLE) {
+        typedef double two_pairs __attribute__((vector_size(VECTOR_BYTES)));
+        double first, second;
+        memcpy(&first, from, sizeof first), memcpy(&second, from + inc, sizeof second);
+        return (vec)(two_pairs){first, second};
+    }
+    return (vec){EACH_LANE(PART_APART)};
+}
+
 #define SAME_VALUE(i) value
 INLINE vec splat(real value) { return (vec){EACH_LANE(SAME_VALUE)}; }
 
 #define PART_OF_VALUE(i) (IS_COMPLEX && (i) % 2 ? im(value) : re(value))
 INLINE vec splat_scalar(scalar value) { return (vec){EACH_LANE(PART_OF_VALUE)}; }
+
+#define PART_IN_LANE(i) (IS_COMPLEX && (i) % 2 ? im(values[(i) / PARTS]) : re(values[(i) / PARTS]))
+INLINE vec joined(const scalar values[SPAN]) { return (vec){EACH_LANE(PART_IN_LANE)}; }
 
 #define NEIGHBOUR(i) ((i) ^ 1)
 INLINE vec swap_parts(vec v) { return SHUFFLE(v, v, NEIGHBOUR); }
@@ -132,3 +153,14 @@ INLINE vec divide_by(vec x, scalar divisor) {
         return product_with(factor_of(make_scalar(1, -b / a)), x) / splat(a + b * (b / a));
     return product_with(factor_of(make_scalar(a / b, -1)), x) / splat(b + a * (a / b));
 }
+
+/* c - a b, fused because substitution is bound by latency. */
+INLINE scalar less_product(scalar c, scalar a, scalar b) {
+    if (!IS_COMPLEX)
+        return fused(-re(a), re(b), re(c));
+    return make_scalar(fused(im(a), im(b), fused(-re(a), re(b), re(c))),
+                       fused(-im(a), re(b), fused(-re(a), im(b), im(c))));
+}
+
+/* A diagonal without an imaginary part, such as Cholesky's, spares the complex division. */
+INLINE scalar quotient(scalar x, scalar divisor) { return im(divisor) == 0 ? x / re(divisor) : x / divisor; }

@@ -8,24 +8,20 @@ INLINE vec_pair blend(const factor *f, vec x, vec y, vec z) {
 INLINE vec_pair real_multiple(const factor *f, vec x, vec y, vec z) {
     return (void)y, (vec_pair){z, f[0].straight * x};
 }
-INLINE vec_pair exchanged(const factor *f, vec x, vec y, vec z) { return (void)f, (void)z, (vec_pair){y, x}; }
-
-INLINE vec_pair rotated(const factor *f, vec x, vec y, vec z) {
-    return (void)z, (vec_pair){multiply_add(f[0].straight, x, f[1].straight * y),
-                               multiply_add(f[2].straight, x, f[3].straight * y)};
-}
 
 outcome axpy(const update_call *call) {
     map_into(call->n, add_multiple, (factor[]){factor_of(call->alpha)}, call->x.data, call->y.data);
     return DONE;
 }
 
-void scal(const update_call *call) {
+outcome scal(const update_call *call) {
     map_into(call->n, multiple, (factor[]){factor_of(call->alpha)}, call->x.data, call->y.data);
+    return DONE;
 }
 
-void real_scal(const update_call *call) {
+outcome real_scal(const update_call *call) {
     map_into(call->n, real_multiple, (factor[]){factor_of(call->alpha)}, call->x.data, call->y.data);
+    return DONE;
 }
 
 /* A zero factor hides its operand, NaN and all. */
@@ -43,19 +39,26 @@ void axpby(const update_call *call) {
         map_into(call->n, blend, (factor[]){factor_of(call->alpha), factor_of(call->beta)}, call->x.data, y);
 }
 
-void copy(const update_call *call) {
+static NOINLINE outcome copy_by_libc(const update_call *call) {
+    memmove(call->y.data, call->x.data, (size_t)call->n * sizeof(scalar));
+    return DONE;
+}
+
+outcome copy(const update_call *call) {
     enum { LIBC_WINS_FROM = 64 * KIB }; /* it can write whole cache lines without reading them first */
-    if (call->n * SCALAR_BYTES < LIBC_WINS_FROM)
-        map_into(call->n, unchanged, NULL, call->x.data, call->y.data);
-    else
-        memmove(call->y.data, call->x.data, (size_t)call->n * sizeof(scalar));
+    if (UNLIKELY(call->n >= LIBC_WINS_FROM / SCALAR_BYTES))
+        return copy_by_libc(call);
+    map_into(call->n, unchanged, NULL, call->x.data, call->y.data);
+    return DONE;
 }
 
-void swap(const update_call *call) {
+outcome swap(const update_call *call) {
     map(call->n, (map_plan){exchanged, NULL, call->x.data, call->y.data, call->x.data, true});
+    return DONE;
 }
 
-void rotate(const rotate_call *call) {
+outcome rotate(const rotate_call *call) {
     factor entries[] = {factor_of(call->xx), factor_of(call->xy), factor_of(call->yx), factor_of(call->yy)};
     map(call->n, (map_plan){rotated, entries, call->x.data, call->y.data, call->x.data, true});
+    return DONE;
 }

@@ -34,6 +34,11 @@ INLINE matrix general(const scalar *data, index_t ld) { return (matrix){.data = 
 
 INLINE bool is_transposed(matrix a) { return a.trans & TRANSPOSED; }
 INLINE bool is_conjugated(matrix a) { return IS_COMPLEX && (a.trans & CONJUGATED); }
+
+/* General, and as it is stored. Two comparisons would become one wide load, which must wait for the narrow stores that
+ * have just made the record. */
+INLINE bool is_plain(matrix a) { return (a.trans | a.kind) == 0; }
+
 INLINE bool is_mirrored(matrix a) { return a.kind == SYMMETRIC || a.kind == HERMITIAN; }
 
 INLINE matrix applying(transpose trans, matrix a) {
@@ -97,6 +102,16 @@ INLINE vector diagonal_of(matrix a) { return (vector){a.data, a.ld + 1}; }
 INLINE vector column_of(matrix a, index_t j) { return (vector){at(a, 0, j), row_step(a)}; }
 INLINE vector tail_of(vector x, index_t first) { return (vector){x.data + first * x.inc, x.inc}; }
 INLINE scalar *item(vector x, index_t i) { return x.data + i * x.inc; }
+
+/* Whether an update of one from the other may take the elements in any order. */
+INLINE bool can_be_split(index_t n, vector x, vector y) {
+    if (x.inc == 0 || y.inc == 0)
+        return false;
+    uintptr_t x_ends[] = {(uintptr_t)x.data, (uintptr_t)item(x, n - 1)},
+              y_ends[] = {(uintptr_t)y.data, (uintptr_t)item(y, n - 1)};
+    return (x.data == y.data && x.inc == y.inc) || x_ends[x.inc > 0] < y_ends[y.inc < 0] ||
+           y_ends[y.inc > 0] < x_ends[x.inc < 0];
+}
 
 INLINE scalar *gather(index_t n, vector from, scalar *to) {
     for (index_t i = 0; i < n; i++)

@@ -16,6 +16,9 @@ enum {
     LONGEST_COPY = MIB / sizeof(scalar),
 };
 
+/* Up to these sizes, the kernels for small matrices are the faster. */
+enum { SHORT_COLUMNS = 16, SMALL_MIRRORED = 44, SMALL_MULTIPLIED = 80 * PARTS, SMALL_SOLVED = 160 };
+
 INLINE index_t stored_count(const level2_call *call) {
     index_t count = call->n * min(call->m, call->below + call->above + 1);
     return call->a.stored != WHOLE && call->storage != BAND ? count / 2 : count;
@@ -229,30 +232,41 @@ static NOINLINE outcome multiply_strided(const level2_call *call) {
     return DONE;
 }
 
-/* A y that fits one tile stays in registers from the first column to the last. */
-INLINE bool multiply_as_tile(const level2_call *call) {
-    const kernel_set *set = kernels();
-    if (call->m > set->tile_rows || call->n > PIECE || call->a.trans != AS_STORED || call->a.kind != GENERAL ||
-        call->storage != FULL || call->y.inc != 1 || call->alpha == 0)
-        return false;
-    set->multiply_block(&(block_product){call->m, 1, call->n, call->a.data, call->x.data, call->y.data, call->a.ld,
-                                         .b_step = call->x.inc, .alpha = call->alpha, .beta = call->beta});
-    return true;
+INLINE bool has_every_diagonal(const level2_call *call) {
+    return call->storage != BAND || ((call->a.stored == UPPER || call->below >= call->m - 1) &&
+                                     (call->a.stored == LOWER || call->above >= call->n - 1));
 }
 
-outcome cpu_gemv(const executor *on, const void *record) {
-    (void)on;
-    const level2_call *call = record;
-    if (multiply_as_tile(call))
-        return DONE;
+INLINE bool is_small(const level2_call *call, index_t most) { return call->n <= most && has_every_diagonal(call); }
+
+/* A y that fits stays in registers from the first column to the last. */
+INLINE bool fits_registers(const level2_call *call) {
+    return call->m * SCALAR_BYTES <= Y_VECTORS * (index_t)kernels()->vector_bytes && call->n <= PIECE / 8 &&
+           is_plain(call->a) && call->storage == FULL && call->y.inc == 1;
+}
+
+INLINE bool suits_small_kernel(const level2_call *call) {
+    if (call->a.kind != GENERAL)
+        return is_small(call, SMALL_MIRRORED);
+    return call->m <= SHORT_COLUMNS && is_small(call, is_transposed(call->a) ? PIECE / SHORT_COLUMNS : MAX_SMALL_X);
+}
+
+static NOINLINE outcome multiply_by_columns(const level2_call *call) {
     if (UNLIKELY(call->x.inc != 1 || call->y.inc != 1))
         return multiply_strided(call);
     multiply(call);
     return DONE;
 }
 
-outcome cpu_trmv(const executor *on, const void *record) {
+outcome cpu_gemv(const executor *on, const void *record) {
     (void)on;
+    const level2_call *call = record;
+    if (LIKELY(call->alpha != 0 && fits_registers(call)))
+        return kernels()->multiply_into_registers(call);
+    return call->alpha != 0 && suits_small_kernel(call) ? kernels()->multiply_small(call) : multiply_by_columns(call);
+}
+
+static NOINLINE outcome multiply_copy(const void *record) {
     level2_call call = *(const level2_call *)record;
     stack_room room;
     scalar *copies = room_or_scratch(&room, 2 * call.n * SCALAR_BYTES);
@@ -267,6 +281,11 @@ outcome cpu_trmv(const executor *on, const void *record) {
         scatter(call.n, call.y.data, x);
     release_unless_room(&room, copies);
     return DONE;
+}
+
+outcome cpu_trmv(const executor *on, const void *record) {
+    bool is_done = is_small(record, SMALL_MULTIPLIED) && kernels()->multiply_small_triangle(record) == DONE;
+    return (void)on, is_done ? DONE : multiply_copy(record);
 }
 
 static NOINLINE outcome solve_strided(const level2_call *call) {
@@ -285,6 +304,8 @@ static NOINLINE outcome solve_strided(const level2_call *call) {
 outcome cpu_trsv(const executor *on, const void *record) {
     (void)on;
     const level2_call *call = record;
+    if (is_small(call, SMALL_SOLVED) && kernels()->solve_small_triangle(call) == DONE)
+        return DONE;
     if (call->x.inc != 1)
         return solve_strided(call);
     kernels()->solve_vector(call);
@@ -299,7 +320,7 @@ static void update_piece(void *context, index_t number, int worker) {
         kernels()->update_rank(&job->call, job->op, own.rows, own.columns);
 }
 
-static outcome update(rank_update op, const level2_call *call) {
+static NOINLINE outcome update_in_general(rank_update op, const level2_call *call) {
     if (UNLIKELY(is_too_long_to_copy(call)) && (call->x.inc != 1 || call->y.inc != 1))
         return run_in_parts(OP(ger), call);
     index_t x_room = call->x.inc == 1 ? 0 : call->m, y_room = call->y.inc == 1 ? 0 : call->n;
@@ -317,6 +338,13 @@ static outcome update(rank_update op, const level2_call *call) {
     else
         parallel_for(width_for(streaming_nanoseconds(2 * stored_count(call))), job.pieces, update_piece, &job);
     release_unless_room(&room, copies);
+    return DONE;
+}
+
+INLINE outcome update(rank_update op, const level2_call *call) {
+    if (call->m * call->n > PIECE || call->x.inc != 1 || call->y.inc != 1)
+        return update_in_general(op, call);
+    kernels()->update_rank(call, op, (range){0, call->m}, (range){0, call->n});
     return DONE;
 }
 

@@ -23,6 +23,7 @@ enum {
     PARTIALS_BYTES = 8 * MIB, /* for the pieces' products together */
     LONG_RUN_BYTES = 4 * KIB, /* of a column of a streamed A */
     SPLIT_TASKS = 32,
+    LONG_ROW = 16,             /* of C, from which a tile has too few of its lanes at work */
     DEPTH_PER_COLUMN = 16,     /* of C, in a piece of k, so that its partial product is small beside its part of A */
     COLLIDING_BYTES = 2 * KIB, /* columns a multiple of this apart compete for a few sets of the level-1 cache */
 };
@@ -56,25 +57,6 @@ typedef struct {
     char *a_buffers;
     index_t a_buffer_bytes;
 } product_plan;
-
-INLINE block_product unpacked_block(const product_call *call, const kernel_set *set) {
-    return (block_product){.m = call->m,
-                           .n = call->n,
-                           .k = call->k,
-                           .a = call->a.data,
-                           .b = call->b.data,
-                           .c = call->c.data,
-                           .a_step = call->a.ld,
-                           .a_panel_step = set->tile_rows,
-                           .b_step = row_step(call->b),
-                           .ldb = column_step(call->b),
-                           .ldc = call->c.ld,
-                           .alpha = call->alpha,
-                           .beta = call->beta,
-                           .stored = call->c.stored,
-                           .conjugate_b = is_conjugated(call->b),
-                           .real_diagonal = call->c.kind == HERMITIAN};
-}
 
 static void pack_a(const kernel_set *set, matrix a, range rows, range depths, scalar *to) {
     if (is_mirrored(a) && length(intersect(rows, depths)) > 0) {
@@ -124,7 +106,7 @@ static void multiply_task(void *context, index_t task, int worker) {
     range within = piece_of(length(all), plan->task_columns, place.column);
     range columns = {plan->columns.first + all.first + within.first, plan->columns.first + all.first + within.end};
 
-    block_product block = unpacked_block(call, plan->set);
+    block_product block = unpacked_block(call, plan->set->tile_rows);
     block.m = length(rows), block.n = length(columns);
     block.c = at(call->c, rows.first, columns.first);
     block.diagonal = rows.first - columns.first;
@@ -209,7 +191,7 @@ static product_plan plan_product(const product_call *call, bool may_stream) {
     index_t m = call->m, n = call->n, k = call->k, tile_rows = plan.set->tile_rows,
             tile_columns = plan.set->tile_columns;
     index_t level1 = tuning.level1_bytes / SCALAR_BYTES, level2 = tuning.level2_bytes / SCALAR_BYTES;
-    bool a_is_plain = call->a.trans == AS_STORED && call->a.kind == GENERAL;
+    bool a_is_plain = is_plain(call->a);
     bool a_is_near = m * k <= level1 && !collides(call->a.ld);
     bool a_is_streamed = may_stream && a_is_plain && !a_is_near && n <= streamed_columns(plan.set);
     plan.packs_a = !a_is_plain || !(a_is_streamed || (a_is_near && n <= NEAR_ACROSS * tile_columns));
@@ -333,8 +315,8 @@ static split_job split_for_small_c(const product_call *call) {
  * hardware to prefetch. */
 static split_job split_for_long_runs(const product_call *call) {
     split_job job = {call, 1, .slabs = 1};
-    if (call->n > streamed_columns(kernels()) || call->a.trans != AS_STORED || call->a.kind != GENERAL ||
-        call->b.kind != GENERAL || call->m * call->k * SCALAR_BYTES < 4 * (index_t)PARTIALS_BYTES)
+    if (call->n > streamed_columns(kernels()) || !is_plain(call->a) || call->b.kind != GENERAL ||
+        call->m * call->k * SCALAR_BYTES < 4 * (index_t)PARTIALS_BYTES)
         return job;
     while (2 * job.slabs * LONG_RUN_BYTES <= call->m * SCALAR_BYTES && job.slabs < SPLIT_TASKS)
         job.slabs *= 2;
@@ -384,7 +366,7 @@ static NOINLINE void multiply_tiny_copied(const product_call *call) {
     stack_room room;
     scalar *copy = (scalar *)room.bytes;
     const kernel_set *set = kernels();
-    block_product block = unpacked_block(call, set);
+    block_product block = unpacked_block(call, set->tile_rows);
     if (is_mirrored(call->b)) {
         expand_block(set, call->b, (range){0, call->k}, (range){0, call->n}, copy, call->k);
         block.b = copy, block.ldb = call->k, block.b_step = 1, block.conjugate_b = false;
@@ -398,7 +380,7 @@ static NOINLINE void multiply_tiny_copied(const product_call *call) {
     set->multiply_block(&block);
 }
 
-static NOINLINE void multiply_in_general(const product_call *call, bool is_tiny) {
+static NOINLINE outcome multiply_in_general(const product_call *call, bool is_tiny) {
     if (call->k == 0)
         parallel_for(width_for(streaming_nanoseconds(call->m * call->n)), call->n, scale_column, (void *)call);
     else if (is_tiny && call->m * call->n > 1 &&
@@ -406,19 +388,14 @@ static NOINLINE void multiply_in_general(const product_call *call, bool is_tiny)
         multiply_tiny_copied(call);
     else if (!((call->m == 1 || call->n == 1) && multiply_as_vector(call)) && !multiply_split(call))
         multiply_blocked(call, true);
+    return DONE;
 }
 
 outcome cpu_product(const executor *on, const void *record) {
     (void)on;
     const product_call *call = record;
-    bool is_tiny = (call->m + 2) * (call->n + 2) * call->k <= TINY_WORK;
-    if (LIKELY(is_tiny && call->a.trans == AS_STORED && call->a.kind == GENERAL && call->b.kind == GENERAL &&
-               call->k > 0)) {
-        const kernel_set *set = kernels();
-        block_product block = unpacked_block(call, set);
-        set->multiply_block(&block);
-    } else {
-        multiply_in_general(call, is_tiny);
-    }
-    return DONE;
+    bool is_tiny = (call->m + 2) * (call->n + 2) * call->k <= TINY_WORK && (call->m > 1 || call->n < LONG_ROW);
+    if (LIKELY(is_tiny && is_plain(call->a) && call->b.kind == GENERAL && call->k > 0))
+        return kernels()->multiply_unpacked(call);
+    return multiply_in_general(call, is_tiny);
 }

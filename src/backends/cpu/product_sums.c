@@ -3,7 +3,7 @@
 #include "runtime/pool.h"
 #include "runtime/scratch.h"
 
-enum { JOINED_DEPTH = 32, JOINED_BYTES = MIB };
+enum { JOINED_DEPTH = 32, JOINED_BYTES = MIB, SQUARE_ORDER = 192, SQUARE_ORDER_PER_TERM = 4 };
 
 /* With few terms the time goes into passing over C, so the two products become one of twice the depth. */
 static bool multiply_joined(const product_call *first, const product_call *second) {
@@ -29,9 +29,37 @@ static bool multiply_joined(const product_call *first, const product_call *secon
     return true;
 }
 
+/* The diagonal crosses most tiles of a small triangle, so one whole square and its mirror image cost less than two. */
+static bool multiply_as_square(const product_call *call) {
+    index_t n = call->n;
+    stack_room room;
+    bool pays = n <= SQUARE_ORDER && n <= SQUARE_ORDER_PER_TERM * call->k;
+    scalar *square = pays ? room_or_scratch(&room, 2 * n * n * SCALAR_BYTES) : NULL;
+    if (!square)
+        return false;
+    scalar *mirror = square + n * n;
+    const kernel_set *set = kernels();
+    cpu_product(&cpu_executor, &(product_call){n, n, call->k, call->a, call->b, general(square, n), call->alpha, 0});
+    matrix image = applying(mirror_of(call->c.kind), general(square, n));
+    set->copy_block(n, n, &image, mirror, n);
+    set->axpy(&(update_call){n * n, adjacent(mirror), adjacent(square), 1, 1});
+    for (index_t j = 0; j < n; j++) {
+        range rows = rows_in(call->c.stored, n, j);
+        scalar *diagonal = at(call->c, j, j);
+        if (call->c.kind == HERMITIAN && call->beta != 0)
+            *diagonal = re(*diagonal);
+        set->axpby(&(update_call){length(rows), adjacent(square + rows.first + j * n),
+                                  adjacent(at(call->c, rows.first, j)), 1, call->beta});
+        if (call->c.kind == HERMITIAN)
+            *diagonal = re(*diagonal);
+    }
+    release_unless_room(&room, square);
+    return true;
+}
+
 outcome cpu_syr2k(const executor *on, const void *record) {
     product_call second = mirrored_product(record);
-    if (second.k > 0 && multiply_joined(record, &second))
+    if (second.k > 0 && (multiply_as_square(record) || multiply_joined(record, &second)))
         return DONE;
     cpu_product(on, record);
     return second.k > 0 ? cpu_product(on, &second) : DONE;

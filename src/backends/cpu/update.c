@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { SHORT_BYTES = 32 * KIB, CHUNK_BYTES = 256 * KIB, FAR_BYTES = 4 * KIB, FAR_SHORT_LENGTH = 1024 };
-enum { AT_ONCE = 4, LINE = CACHE_LINE / sizeof(scalar), PREFETCH_LENGTH = 128, TINY_COPY = 16 };
+enum { AT_ONCE = 4, LINE = CACHE_LINE / sizeof(scalar), PREFETCH_LENGTH = 128, TINY_COPY = 24 };
 
 typedef enum { AXPY, AXPBY, SCAL, REAL_SCAL, COPY, INTERCHANGE, ROT } update_op;
 
@@ -16,27 +16,17 @@ INLINE bool suits_kernel(index_t n, vector x, vector y) {
     return x.inc == 1 && y.inc == 1 && (gap + bytes - 1 >= 2 * bytes - 1 || gap == 0);
 }
 
-static bool can_be_split(index_t n, vector x, vector y) {
-    if (x.inc == 0 || y.inc == 0)
-        return false;
-    uintptr_t x_ends[] = {(uintptr_t)x.data, (uintptr_t)item(x, n - 1)},
-              y_ends[] = {(uintptr_t)y.data, (uintptr_t)item(y, n - 1)};
-    return (x.data == y.data && x.inc == y.inc) || x_ends[x.inc > 0] < y_ends[y.inc < 0] ||
-           y_ends[y.inc > 0] < x_ends[x.inc < 0];
-}
-
 INLINE outcome run_kernel(update_op op, const void *record) {
     const kernel_set *set = kernels();
     switch (op) {
     case AXPY: return set->axpy(record);
-    case AXPBY: set->axpby(record); break;
-    case SCAL: set->scal(record); break;
-    case REAL_SCAL: set->real_scal(record); break;
-    case COPY: set->copy(record); break;
-    case INTERCHANGE: set->swap(record); break;
-    default: set->rotate(record);
+    case SCAL: return set->scal(record);
+    case REAL_SCAL: return set->real_scal(record);
+    case COPY: return set->copy(record);
+    case INTERCHANGE: return set->swap(record);
+    case ROT: return set->rotate(record);
+    default: return set->axpby(record), DONE;
     }
-    return DONE;
 }
 
 /* Loading a few elements before storing any keeps a load from waiting on a store that only seems to overlap it. */
@@ -67,16 +57,24 @@ static void copy_apart(const update_call *call) {
         *item(own.y, i) = *item(own.x, i);
 }
 
-static NOINLINE outcome run_strided(update_op op, const void *record) {
-    static slot *const loops[] = {[AXPY] = reference_axpy, [AXPBY] = reference_axpby,
-                                  [SCAL] = reference_scal, [REAL_SCAL] = reference_real_scal,
-                                  [COPY] = reference_copy, [INTERCHANGE] = reference_swap,
-                                  [ROT] = reference_rot};
-    const update_call *call = record;
-    if (op != COPY || !can_be_split(call->n, call->x, call->y))
-        return loops[op](&reference_executor, record);
+static NOINLINE outcome copy_strided(const update_call *call) {
+    if (call->n <= TINY_COPY || !can_be_split(call->n, call->x, call->y))
+        return reference_copy(&reference_executor, call);
     copy_apart(call);
     return DONE;
+}
+
+INLINE outcome run_strided(update_op op, const void *record) {
+    const kernel_set *set = kernels();
+    switch (op) {
+    case AXPY: return set->strided_axpy(record);
+    case SCAL: return set->strided_scal(record);
+    case REAL_SCAL: return reference_real_scal(&reference_executor, record);
+    case COPY: return copy_strided(record);
+    case INTERCHANGE: return set->strided_swap(record);
+    case ROT: return set->strided_rotate(record);
+    default: return reference_axpby(&reference_executor, record);
+    }
 }
 
 /* Both records start with n, x and y, which may therefore be reached through either. */
@@ -143,16 +141,7 @@ outcome cpu_scal(const executor *on, const void *record) { return (void)on, upda
 outcome cpu_real_scal(const executor *on, const void *record) { return (void)on, update_by(REAL_SCAL, record); }
 outcome cpu_swap(const executor *on, const void *record) { return (void)on, update_by(INTERCHANGE, record); }
 
-/* A few strided elements are copied in netlib's order sooner than they are known not to overlap. */
-outcome cpu_copy(const executor *on, const void *record) {
-    const update_call *call = record;
-    if (call->n > TINY_COPY || (call->x.inc == 1 && call->y.inc == 1))
-        return (void)on, update_by(COPY, call);
-    vector x = call->x, y = call->y;
-    for (index_t left = call->n; left > 0; left--, x.data += x.inc, y.data += y.inc)
-        *y.data = *x.data;
-    return DONE;
-}
+outcome cpu_copy(const executor *on, const void *record) { return (void)on, update_by(COPY, record); }
 
 outcome cpu_rot(const executor *on, const void *record) {
     const rotate_call *call = record;

@@ -28,8 +28,11 @@ static bool narrow_down(index_t count, const scalar *from, narrow_scalar *to) {
 INLINE real modulus(scalar x) { return IS_COMPLEX ? sqrt(re(x) * re(x) + im(x) * im(x)) : fabs(re(x)); }
 
 static real sum_of_moduli(index_t count, const scalar *x) {
-    if (!IS_COMPLEX)
-        return count > 0 ? kernels()->asum(count, x) : 0;
+    if (!IS_COMPLEX) {
+        reduction sum;
+        kernels()->asum(&(reduce_call){count, adjacent(x), .result = &sum});
+        return sum.norm;
+    }
     real sum = 0;
     for (index_t i = 0; i < count; i++)
         sum += modulus(x[i]);
