@@ -46,6 +46,8 @@ xblas_option_if_known(-mstringop-strategy=libcall)
 # Where branches read a record as different types, GCC 12 hoists their loads under one of those types, and this
 # analysis then drops the caller's store as dead.
 xblas_option_if_known(-fno-ipa-modref)
+# GCC notes at each inline function that takes a struct of complex floats how version 4.3 would have passed it.
+xblas_option_if_known(-Wno-psabi)
 
 # Makes the object libraries NAME_s, NAME_d, NAME_c and NAME_z, or ONLY some, and appends their objects to LIST.
 function(xblas_per_precision list name)

@@ -5,7 +5,7 @@
 #include "core/calls.h"
 
 enum {
-    MAX_SMALL_X = 160,
+    MAX_SMALL_X = 256,
     Y_VECTORS = 6,
     MAX_TRIANGLE = 128,
     MAX_TINY_TRIANGLE = 4,

@@ -75,29 +75,30 @@ INLINE void map_short(index_t n, map_plan plan) {
     store_at(plan, n - SPAN, last);
 }
 
-/* The first vector is held back as well, which lets the stores between the two be aligned. */
+INLINE map_plan moved_on(map_plan plan, index_t count) {
+    return plan.x += count, plan.y += count, plan.z += count, plan;
+}
+
+/* The first two vectors overlap as well, which lets the stores after them be aligned. */
 INLINE void map(index_t n, map_plan plan) {
-    enum { UNROLLED = 4 };
-    if (n <= UNROLLED * (index_t)SPAN) {
-        map_short(n, plan);
-        return;
+    enum { UNROLLED = 4, STEP = UNROLLED * SPAN };
+    if (n >= ALIGN_FROM) {
+        index_t head = SPAN - (index_t)((uintptr_t)plan.y % VECTOR_BYTES / sizeof(scalar));
+        vec_pair first = map_at(plan, 0), second = map_at(plan, head);
+        store_at(plan, 0, first);
+        store_at(plan, head, second);
+        plan = moved_on(plan, head + SPAN), n -= head + SPAN;
     }
-    vec_pair first = map_at(plan, 0), last = map_at(plan, n - SPAN);
-    index_t i = n < ALIGN_FROM ? SPAN : SPAN - (index_t)((uintptr_t)plan.y % VECTOR_BYTES / sizeof(scalar));
-    for (; i + UNROLLED * (index_t)SPAN < n; i += UNROLLED * (index_t)SPAN) {
+    for (; n >= STEP + SPAN; n -= STEP, plan = moved_on(plan, STEP)) {
         vec_pair results[UNROLLED];
         UNROLL
         for (index_t u = 0; u < UNROLLED; u++)
-            results[u] = map_at(plan, i + u * SPAN);
+            results[u] = map_at(plan, u * SPAN);
         UNROLL
         for (index_t u = 0; u < UNROLLED; u++)
-            store_at(plan, i + u * SPAN, results[u]);
+            store_at(plan, u * SPAN, results[u]);
     }
-    KEEP_LOOP
-    for (; i + SPAN < n; i += SPAN)
-        store_at(plan, i, map_at(plan, i));
-    store_at(plan, 0, first);
-    store_at(plan, n - SPAN, last);
+    map_short(n, plan);
 }
 
 INLINE void map_into(index_t n, mapping *apply, const factor *constants, const scalar *x, scalar *y) {

@@ -1,5 +1,6 @@
 /* Multiplies a block tile by tile, with one instance of the micro-kernel for each tile shape. */
 #include "cpu/entries.h"
+#include "cpu/map.h"
 #include "cpu/tile.h"
 
 /* `count` tiles of `rows` rows each, one below the other. */
@@ -189,8 +190,12 @@ INLINE range stored_in_column(const block_product *block, index_t j) {
                                   : (range){0, clamp(diagonal + 1, 0, block->m)};
 }
 
+INLINE vec_pair added_to_multiple(const factor *beta, vec x, vec y, vec z) {
+    return (vec_pair){z, add_scaled(make_scalar(beta->straight[0], beta->crossed[1]), y, x)};
+}
+
 /* A tile that the diagonal crosses goes through a buffer, with the same arithmetic as any other. */
-static void multiply_crossed_tile(const block_product *block, const block_product *buffered, range rows,
+INLINE void multiply_crossed_tile(const block_product *block, const block_product *buffered, range rows,
                                   range columns) {
     range needed = intersect(rows, stored_in_column(block, block->stored == LOWER ? columns.first : columns.end - 1));
     const scalar *a = block->a + rows.first / TILE_ROWS * block->a_panel_step + (needed.first - rows.first);
@@ -202,6 +207,8 @@ static void multiply_crossed_tile(const block_product *block, const block_produc
     _Alignas(VECTOR_BYTES) scalar buffer[TILE_COLUMNS + 1][TILE_ROWS];
     instance_for(length(needed), length(columns))(buffered, a, block->b + columns.first * block->ldb, buffer[0],
                                                   length(needed), 1);
+    const scalar beta = block->beta;
+    const factor beta_factor = factor_of(beta);
     for (index_t j = columns.first; j < columns.end; j++) {
         range own = intersect(needed, stored_in_column(block, j));
         scalar *c = block->c + j * block->ldc;
@@ -209,20 +216,25 @@ static void multiply_crossed_tile(const block_product *block, const block_produc
         bool has_diagonal = IS_COMPLEX && block->real_diagonal && own.first <= diagonal && diagonal < own.end;
         if (has_diagonal)
             c[diagonal] = re(c[diagonal]);
-        for (index_t i = own.first; i < own.end; i += SPAN) {
-            vec value = load_some(buffer[j - columns.first] + (i - needed.first), own.end - i);
-            if (block->beta != 0)
-                value = add_scaled(block->beta, load_some(c + i, own.end - i), value);
-            store_some(c + i, own.end - i, value);
-        }
+        scalar *sums = buffer[j - columns.first] + (own.first - needed.first);
+        if (beta == 0)
+            map_short(length(own), (map_plan){unchanged, NULL, sums, c + own.first, sums, false});
+        else
+            map_short(length(own), (map_plan){added_to_multiple, &beta_factor, sums, c + own.first, sums, false});
         if (has_diagonal)
             c[diagonal] = re(c[diagonal]);
     }
 }
 
 static NOINLINE void multiply_triangle(const block_product *block) {
-    block_product buffered = *block;
-    buffered.beta = 0, buffered.ldc = TILE_ROWS, buffered.prefetches = false;
+    const block_product buffered = {.k = block->k,
+                                    .a_step = block->a_step,
+                                    .a_panel_step = block->a_panel_step,
+                                    .b_step = block->b_step,
+                                    .ldb = block->ldb,
+                                    .ldc = TILE_ROWS,
+                                    .alpha = block->alpha,
+                                    .conjugate_b = block->conjugate_b};
     for (index_t j = 0; j < block->n; j += TILE_COLUMNS) {
         range columns = {j, min(block->n, j + TILE_COLUMNS)};
         range band = {clamp(columns.first - block->diagonal, 0, block->m),
@@ -276,7 +288,7 @@ static NOINLINE outcome multiply_several_tiles(const product_call *call) {
 outcome multiply_unpacked(const product_call *call) {
     static outcome (*const lone[2][TILE_COLUMNS])(const product_call *) = {EACH_WIDTH(LONE_ENTRY, 0)
                                                                                EACH_WIDTH(LONE_ENTRY, 1)};
-    if (call->m <= SPAN && call->n <= TILE_COLUMNS && call->c.stored == WHOLE)
+    if (LIKELY(call->m <= SPAN && call->n <= TILE_COLUMNS && call->c.stored == WHOLE))
         return lone[call->m == SPAN][call->n - 1](call);
     return multiply_several_tiles(call);
 }

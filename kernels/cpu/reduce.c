@@ -6,14 +6,14 @@ enum { SUMS = 8 / PARTS }; /* enough to hide the latency of an addition */
 
 INLINE dot_sum accumulate_short(accumulation *add, index_t n, const scalar *x, const scalar *y) {
     dot_sum sum = {0};
-    index_t i = 0;
+    index_t whole = n & -(index_t)SPAN;
     UNROLL
-    for (int s = 1; s < SUMS; s++, i += SPAN) {
-        if (i + SPAN > n)
+    for (index_t i = 0; i < (SUMS - 1) * (index_t)SPAN; i += SPAN) {
+        if (i == whole)
             break;
         sum = add(sum, load(x + i), load(y + i));
     }
-    return i == n ? sum : add(sum, load_few_or_zero(x + i, n - i), load_few_or_zero(y + i, n - i));
+    return whole == n ? sum : add(sum, load_few_or_zero(x + whole, n - whole), load_few_or_zero(y + whole, n - whole));
 }
 
 /* The lanes of all the sums form a ring, and element i goes to place i of it. The ring is then folded in halves, which

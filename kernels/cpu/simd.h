@@ -24,7 +24,11 @@ INLINE void store(void *to, vec v) { *(unaligned_vec *)to = v; }
 
 /* Fewer than SPAN scalars. The other lanes hold quiet NaN, on which no arithmetic raises an exception. */
 INLINE vec load_few(const scalar *from, index_t count) {
+#if defined(ISA_IS_avx512)
+    return X86(mask_loadu)((vec) ~(lane_mask){0}, (1U << count * PARTS) - 1, from);
+#else
     return (vec)((lane_mask)load_lanes(from, count * PARTS) | ~lanes_below(count * PARTS));
+#endif
 }
 
 /* For sums across lanes, where the other lanes must hold zero. */

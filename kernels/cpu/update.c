@@ -9,6 +9,10 @@ INLINE vec_pair real_multiple(const factor *f, vec x, vec y, vec z) {
     return (void)y, (vec_pair){z, f[0].straight * x};
 }
 
+INLINE vec_pair cleared(const factor *f, vec x, vec y, vec z) {
+    return (void)f, (void)x, (void)y, (vec_pair){z, splat(0)};
+}
+
 outcome axpy(const update_call *call) {
     map_into(call->n, add_multiple, (factor[]){factor_of(call->alpha)}, call->x.data, call->y.data);
     return DONE;
@@ -27,7 +31,9 @@ outcome real_scal(const update_call *call) {
 /* A zero factor hides its operand, NaN and all. */
 void axpby(const update_call *call) {
     scalar *y = call->y.data;
-    if (call->alpha == 0 && call->beta == 0)
+    if (call->alpha == 0 && call->beta == 0 && call->n < ALIGN_FROM)
+        map_short(call->n, (map_plan){cleared, NULL, y, y, y, false});
+    else if (call->alpha == 0 && call->beta == 0)
         memset(y, 0, (size_t)call->n * sizeof *y);
     else if (call->alpha == 0)
         (im(call->beta) == 0 ? real_scal : scal)(&(update_call){call->n, call->y, call->y, .alpha = call->beta});

@@ -9,9 +9,9 @@ INLINE bool has_bad_ld(matrix a, index_t rows, index_t columns) {
 
 /* Drops the factors that alpha = 0 hides, and says whether anything is left to do. */
 INLINE bool has_effect(product_call *call) {
-    if (call->alpha == 0)
+    if (UNLIKELY(call->alpha == 0))
         call->k = 0;
-    return call->m > 0 && call->n > 0 && (call->k > 0 || call->beta != 1);
+    return LIKELY(call->m > 0) && LIKELY(call->n > 0) && (LIKELY(call->k > 0) || call->beta != 1);
 }
 
 INLINE void dispatch_product(operation *op, origin from, product_call call) {

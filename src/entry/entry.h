@@ -50,11 +50,15 @@ INLINE bool illegal_layout(origin from) { return illegal_flag(from, 0, from.layo
 
 INLINE bool too_short(index_t ld, index_t rows) { return ld < rows || ld < 1; }
 
+/* In either case. */
+INLINE bool is_letter(const char *flag, char capital) { return (*flag & ~('a' - 'A')) == capital; }
+
 #define TRANSPOSE_FOR_C REAL_OR_COMPLEX(TRANSPOSED, ADJOINT)
 
 INLINE transpose transpose_from_letter(const char *flag) {
-    char letter = upper_case(*flag);
-    return letter == 'N' ? AS_STORED : letter == 'T' ? TRANSPOSED : letter == 'C' ? TRANSPOSE_FOR_C : BAD_TRANSPOSE;
+    if (LIKELY(is_letter(flag, 'N')))
+        return AS_STORED;
+    return is_letter(flag, 'T') ? TRANSPOSED : is_letter(flag, 'C') ? TRANSPOSE_FOR_C : BAD_TRANSPOSE;
 }
 
 #define CONJUGATE_ONLY REAL_OR_COMPLEX(AS_STORED, CONJUGATED)
@@ -62,19 +66,19 @@ INLINE transpose transpose_from_letter(const char *flag) {
 /* OpenBLAS adds R, for the conjugate that is not transposed. */
 INLINE transpose transpose_or_conjugate(const char *flag) {
     transpose standard = transpose_from_letter(flag);
-    return UNLIKELY(standard == BAD_TRANSPOSE) && upper_case(*flag) == 'R' ? CONJUGATE_ONLY : standard;
+    return UNLIKELY(standard == BAD_TRANSPOSE) && is_letter(flag, 'R') ? CONJUGATE_ONLY : standard;
 }
 
 INLINE part part_from_letter(const char *flag) {
-    return upper_case(*flag) == 'L' ? LOWER : upper_case(*flag) == 'U' ? UPPER : BAD_PART;
+    return is_letter(flag, 'L') ? LOWER : is_letter(flag, 'U') ? UPPER : BAD_PART;
 }
 
 INLINE kind diagonal_from_letter(const char *flag) {
-    return upper_case(*flag) == 'N' ? TRIANGULAR : upper_case(*flag) == 'U' ? UNIT_TRIANGULAR : BAD_KIND;
+    return is_letter(flag, 'N') ? TRIANGULAR : is_letter(flag, 'U') ? UNIT_TRIANGULAR : BAD_KIND;
 }
 
 INLINE side side_from_letter(const char *flag) {
-    return upper_case(*flag) == 'L' ? LEFT : upper_case(*flag) == 'R' ? RIGHT : BAD_SIDE;
+    return is_letter(flag, 'L') ? LEFT : is_letter(flag, 'R') ? RIGHT : BAD_SIDE;
 }
 
 INLINE transpose transpose_from_enum(CBLAS_TRANSPOSE flag) {

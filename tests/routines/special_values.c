@@ -63,6 +63,15 @@ static void hide_nan_behind_zeros(problem *call) {
         scale(call->interface == BY_ROWS ? &call->y : &call->x, NAN);
 }
 
+/* The zero turns up midway, where a kernel has already begun. Its row is empty, so that it is a zero unknown too. */
+static void hide_nan_behind_one_zero(problem *call) {
+    if (call->n == 0)
+        return;
+    long hidden = random_below(&call->source, call->n);
+    put(&call->x, hidden, 0, 0);
+    EACH_STORED(&call->A, i, j) put(&call->A, i, j, j == hidden ? NAN : i == hidden ? 0 : get(&call->A, i, j));
+}
+
 static int flags_raised(problem call, library where, void (*alter)(problem *)) {
     call.wide &= where == XBLAS;
     call = with_arrays(call);
@@ -88,6 +97,8 @@ static void check_blas(problem call) {
         compare_with_oracle(call, make_results_subnormal);
     if (takes(call.routine, "x") && takes(call.routine, "A") && !takes(call.routine, "beta"))
         compare_with_oracle(call, hide_nan_behind_zeros);
+    if (takes(call.routine, "x") && takes(call.routine, "diag") && call.trans == 'N' && call.interface != BY_ROWS)
+        compare_with_oracle(call, hide_nan_behind_one_zero);
     bool netlib_divides = !takes(call.routine, "side") || (call.side == 'L') == (call.interface != BY_ROWS);
     if (takes(call.routine, "diag") && is_solve(&call) && call.diag == 'N' && netlib_divides) {
         routine lenient = *call.routine;

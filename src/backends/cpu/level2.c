@@ -17,7 +17,12 @@ enum {
 };
 
 /* Up to these sizes, the kernels for small matrices are the faster. */
-enum { SHORT_COLUMNS = 16, SMALL_MIRRORED = 44, SMALL_MULTIPLIED = 80 * PARTS, SMALL_SOLVED = 160 };
+enum {
+    SHORT_COLUMNS = 16,
+    SMALL_MIRRORED = sizeof(scalar) == 4 ? 72 : 44,
+    SMALL_MULTIPLIED = PRECISION == DOUBLE ? 80 : 160,
+    SMALL_SOLVED = sizeof(scalar) == 4 ? MAX_SMALL_X : 160,
+};
 
 INLINE index_t stored_count(const level2_call *call) {
     index_t count = call->n * min(call->m, call->below + call->above + 1);
@@ -241,8 +246,8 @@ INLINE bool is_small(const level2_call *call, index_t most) { return call->n <= 
 
 /* A y that fits stays in registers from the first column to the last. */
 INLINE bool fits_registers(const level2_call *call) {
-    return call->m * SCALAR_BYTES <= Y_VECTORS * (index_t)kernels()->vector_bytes && call->n <= PIECE / 8 &&
-           is_plain(call->a) && call->storage == FULL && call->y.inc == 1;
+    return call->m * SCALAR_BYTES <= Y_VECTORS * (index_t)kernels()->vector_bytes &&
+           call->m * call->n < 4 * (index_t)PIECE && is_plain(call->a) && call->storage == FULL && call->y.inc == 1;
 }
 
 INLINE bool suits_small_kernel(const level2_call *call) {
@@ -328,7 +333,9 @@ static NOINLINE outcome update_in_general(rank_update op, const level2_call *cal
     scalar *copies = room_or_scratch(&room, (x_room + y_room) * SCALAR_BYTES);
     if (!copies)
         return (op == GER ? reference_ger : op == SYR ? reference_syr : reference_syr2)(&reference_executor, call);
-    level2_job job = {*call, op, piece_count(call, MAX_PIECES), .cuts_rows = op == GER && call->m > call->n * LONG_RUN};
+    int width = width_for(streaming_nanoseconds(2 * stored_count(call)));
+    level2_job job = {*call, op, max(width, piece_count(call, MAX_PIECES)),
+                      .cuts_rows = op == GER && call->m > call->n * LONG_RUN};
     if (x_room)
         job.call.x = (vector){gather(x_room, call->x, copies), 1};
     if (y_room)
@@ -336,13 +343,13 @@ static NOINLINE outcome update_in_general(rank_update op, const level2_call *cal
     if (job.pieces == 1)
         kernels()->update_rank(&job.call, op, (range){0, call->m}, (range){0, call->n});
     else
-        parallel_for(width_for(streaming_nanoseconds(2 * stored_count(call))), job.pieces, update_piece, &job);
+        parallel_for(width, job.pieces, update_piece, &job);
     release_unless_room(&room, copies);
     return DONE;
 }
 
 INLINE outcome update(rank_update op, const level2_call *call) {
-    if (call->m * call->n > PIECE || call->x.inc != 1 || call->y.inc != 1)
+    if (call->m * call->n > PIECE / 2 || call->x.inc != 1 || call->y.inc != 1)
         return update_in_general(op, call);
     kernels()->update_rank(call, op, (range){0, call->m}, (range){0, call->n});
     return DONE;

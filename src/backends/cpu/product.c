@@ -394,7 +394,7 @@ static NOINLINE outcome multiply_in_general(const product_call *call, bool is_ti
 outcome cpu_product(const executor *on, const void *record) {
     (void)on;
     const product_call *call = record;
-    bool is_tiny = (call->m + 2) * (call->n + 2) * call->k <= TINY_WORK && (call->m > 1 || call->n < LONG_ROW);
+    bool is_tiny = (call->m + 2) * (call->n + 2) * call->k <= TINY_WORK && (LIKELY(call->m > 1) || call->n < LONG_ROW);
     if (LIKELY(is_tiny && is_plain(call->a) && call->b.kind == GENERAL && call->k > 0))
         return kernels()->multiply_unpacked(call);
     return multiply_in_general(call, is_tiny);

@@ -17,7 +17,7 @@ typedef struct {
     index_t position;
 } partial;
 
-INLINE bool is_adjacent(const reduce_call *call) { return call->x.inc == 1 && call->y.inc == 1; }
+INLINE bool is_adjacent(const reduce_call *call) { return LIKELY(call->x.inc == 1) && LIKELY(call->y.inc == 1); }
 
 INLINE outcome dot_of_piece(const reduce_call *call) {
     return LIKELY(is_adjacent(call)) ? kernels()->dot(call) : kernels()->strided_dot(call);
@@ -113,7 +113,9 @@ static NOINLINE outcome reduce_in_pieces(reduce_op op, const reduce_call *call) 
 }
 
 /* A plain loop is done before a kernel has folded its lanes. */
-INLINE bool is_short(const reduce_call *call) { return call->n <= (call->x.inc == 1 ? 4 : 12) / PARTS; }
+INLINE bool is_short(const reduce_call *call) {
+    return call->n <= 4 / PARTS || (UNLIKELY(call->x.inc != 1) && call->n <= 12 / PARTS);
+}
 
 outcome cpu_dot(const executor *on, const void *record) {
     const reduce_call *call = record;

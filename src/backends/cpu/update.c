@@ -13,7 +13,7 @@ typedef enum { AXPY, AXPBY, SCAL, REAL_SCAL, COPY, INTERCHANGE, ROT } update_op;
 /* Vectors that overlap, other than exactly, get netlib's result only from a loop in netlib's order. */
 INLINE bool suits_kernel(index_t n, vector x, vector y) {
     uintptr_t bytes = (uintptr_t)n * sizeof(scalar), gap = (uintptr_t)y.data - (uintptr_t)x.data;
-    return x.inc == 1 && y.inc == 1 && (gap + bytes - 1 >= 2 * bytes - 1 || gap == 0);
+    return LIKELY(x.inc == 1) && LIKELY(y.inc == 1) && (LIKELY(gap + bytes - 1 >= 2 * bytes - 1) || gap == 0);
 }
 
 INLINE outcome run_kernel(update_op op, const void *record) {

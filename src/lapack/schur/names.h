@@ -18,8 +18,6 @@
 enum { WI = !IS_COMPLEX };
 #define EIGENVALUES(w, wi) ((eigenvalues){w, REAL_OR_COMPLEX(wi, NULL)})
 
-INLINE bool is_letter(const char *flag, char letter) { return upper_case(*flag) == letter; }
-
 INLINE bool is_none_of(const char *flag, const char *letters) {
     while (*letters && !is_letter(flag, *letters))
         letters++;
