@@ -21,7 +21,6 @@ real magnitude(index_t n, const scalar *x) PER_ISA(magnitude);
 
 outcome strided_axpy(const update_call *call) PER_ISA(strided_axpy);
 outcome strided_scal(const update_call *call) PER_ISA(strided_scal);
-outcome strided_swap(const update_call *call) PER_ISA(strided_swap);
 outcome strided_rotate(const rotate_call *call) PER_ISA(strided_rotate);
 outcome strided_dot(const reduce_call *call) PER_ISA(strided_dot);
 outcome strided_asum(const reduce_call *call) PER_ISA(strided_asum);
@@ -38,6 +37,7 @@ void solve_vector(const level2_call *call) PER_ISA(solve_vector);
 void update_rank(const level2_call *call, rank_update op, range rows, range columns) PER_ISA(update_rank);
 
 void copy_block(index_t m, index_t n, const matrix *from, scalar *to, index_t ld) PER_ISA(copy_block);
+void mirror_square(index_t n, const matrix *from, scalar *to, index_t ld) PER_ISA(mirror_square);
 void pack_panels(index_t m, index_t k, const matrix *from, scalar *to) PER_ISA(pack_panels);
 void multiply_block(const block_product *block) PER_ISA(multiply_block);
 outcome multiply_unpacked(const product_call *call) PER_ISA(multiply_unpacked);

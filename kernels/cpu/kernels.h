@@ -84,7 +84,7 @@ typedef struct {
     real (*magnitude)(index_t n, const scalar *x);
 
     /* The same for any increments. */
-    update_kernel *strided_axpy, *strided_scal, *strided_swap;
+    update_kernel *strided_axpy, *strided_scal;
     outcome (*strided_rotate)(const rotate_call *);
     reduce_kernel *strided_dot, *strided_asum, *strided_iamax;
     real (*strided_squares)(index_t n, vector x);
@@ -104,6 +104,8 @@ typedef struct {
     /* Level 3. `from` is general, with any transposition. */
     void (*copy_block)(index_t m, index_t n, const matrix *from, scalar *to, index_t ld);
     void (*pack_panels)(index_t m, index_t k, const matrix *from, scalar *to);
+    /* Copies a symmetric or Hermitian matrix whole, reading only its stored triangle. */
+    void (*mirror_square)(index_t n, const matrix *from, scalar *to, index_t ld);
     void (*multiply_block)(const block_product *);
     /* A whole product whose A is plain, whose B is general, and whose k is not 0. */
     outcome (*multiply_unpacked)(const product_call *);

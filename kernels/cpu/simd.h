@@ -19,7 +19,15 @@ typedef struct {
 
 typedef vec unaligned_vec __attribute__((aligned(1), may_alias));
 
-INLINE vec load(const void *from) { return *(const unaligned_vec *)from; }
+/* Complex arithmetic uses a vector twice, and GCC would load it for each use. */
+INLINE vec load(const void *from) {
+    vec v = *(const unaligned_vec *)from;
+#if IS_COMPLEX && defined(X86_PREFIX) && !defined(__clang__)
+    __asm__("" : "+v"(v));
+#endif
+    return v;
+}
+
 INLINE void store(void *to, vec v) { *(unaligned_vec *)to = v; }
 
 /* Fewer than SPAN scalars. The other lanes hold quiet NaN, on which no arithmetic raises an exception. */

@@ -36,8 +36,6 @@ outcome strided_scal(const update_call *call) {
     return map_strided(call->n, multiple, (factor[]){factor_of(call->alpha)}, call->y, call->y, false);
 }
 
-outcome strided_swap(const update_call *call) { return map_strided(call->n, exchanged, NULL, call->x, call->y, true); }
-
 outcome strided_rotate(const rotate_call *call) {
     factor entries[] = {factor_of(call->xx), factor_of(call->xy), factor_of(call->yx), factor_of(call->yy)};
     return map_strided(call->n, rotated, entries, call->x, call->y, true);

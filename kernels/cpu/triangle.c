@@ -78,9 +78,9 @@ INLINE void apply_to_strip(int vectors, const strip *s, triangular_op op) {
 }
 
 /* A copy cannot alias X, so it stays in registers. */
-static NOINLINE void apply_to_whole_strip(const strip *s, triangular_op op) {
-    strip own = *s;
-    apply_to_strip(TILE_VECTORS, &own, op);
+static NOINLINE void apply_to_whole_strips(const strip *s, triangular_op op, index_t count) {
+    for (strip own = *s; count > 0; count--, own.x += TILE_ROWS)
+        apply_to_strip(TILE_VECTORS, &own, op);
 }
 static NOINLINE void apply_to_double_strip(const strip *s, triangular_op op) {
     strip own = *s;
@@ -101,21 +101,24 @@ void apply_triangle(const triangular_call *call, triangular_op op) {
                direction * row_step(u),    direction * column_step(u), call->alpha, is_conjugated(u),
                u.kind == UNIT_TRIANGULAR};
 
-    for (index_t first = 0; first < sides; first += TILE_ROWS) {
+    index_t whole = !is_left && order <= IN_PLACE_ORDER ? sides / TILE_ROWS : 0;
+    if (whole > 0) {
+        strip in_place = s;
+        in_place.x = at(x, 0, start), in_place.x_step = direction * x.ld;
+        apply_to_whole_strips(&in_place, op, whole);
+    }
+    for (index_t first = whole * TILE_ROWS; first < sides; first += TILE_ROWS) {
         index_t rows = min(TILE_ROWS, sides - first);
         matrix source = block_at(x, first, 0), solved = general(buffer, TILE_ROWS);
-        if (!is_left && rows == TILE_ROWS && order <= IN_PLACE_ORDER) {
-            strip in_place = s;
-            in_place.x = at(source, 0, start), in_place.x_step = direction * x.ld;
-            apply_to_whole_strip(&in_place, op);
-            continue;
-        }
         if (rows % SPAN != 0) /* idle lanes hold NaN, which raises no exception */
             memset(buffer, 0xff, (size_t)order * TILE_ROWS * sizeof *buffer);
         copy_block(rows, order, &source, buffer, TILE_ROWS);
-        (rows <= SPAN                                    ? apply_to_narrow_strip
-         : TILE_VECTORS > 2 && rows <= 2 * (index_t)SPAN ? apply_to_double_strip
-                                                         : apply_to_whole_strip)(&s, op);
+        if (rows <= SPAN)
+            apply_to_narrow_strip(&s, op);
+        else if (TILE_VECTORS > 2 && rows <= 2 * (index_t)SPAN)
+            apply_to_double_strip(&s, op);
+        else
+            apply_to_whole_strips(&s, op, 1);
         solved.trans = x.trans;
         copy_block(is_left ? order : rows, is_left ? rows : order, &solved, source.data, x.ld);
     }

@@ -29,10 +29,13 @@ INLINE index_t stored_count(const level2_call *call) {
     return call->a.stored != WHOLE && call->storage != BAND ? count / 2 : count;
 }
 
+/* Each element of a mirrored matrix is used twice. */
+INLINE index_t term_count(const level2_call *call) { return stored_count(call) * (is_mirrored(call->a) ? 2 : 1); }
+
 /* A power of two, which most thread counts divide. */
 static index_t piece_count(const level2_call *call, index_t most) {
     index_t pieces = 1;
-    while (2 * pieces <= most && 2 * pieces * PIECE <= stored_count(call))
+    while (2 * pieces <= most && 2 * pieces * PIECE <= term_count(call))
         pieces *= 2;
     return pieces;
 }
@@ -43,7 +46,8 @@ static index_t cut(const level2_call *call, bool cuts_rows, index_t pieces, inde
     double share = (double)number / (double)pieces;
     if (call->a.stored != WHOLE && call->storage != BAND)
         share = (call->a.stored == UPPER) != cuts_rows ? sqrt(share) : 1 - sqrt(1 - share);
-    return min(total, round_up((index_t)(share * (double)total), CUT_MULTIPLE));
+    bool has_few_columns = !cuts_rows && total < 4 * pieces * CUT_MULTIPLE; /* which rounding would share unevenly */
+    return min(total, round_up((index_t)(share * (double)total), has_few_columns ? 1 : CUT_MULTIPLE));
 }
 
 typedef struct {
@@ -132,7 +136,7 @@ static NOINLINE void multiply_large(const level2_call *call) {
     index_t stride = round_up(height, CACHE_LINE);
     if (!cuts_y && job.pieces > 1 && !(job.private_sums = scratch_take(job.pieces * stride * SCALAR_BYTES)))
         job.pieces = 1;
-    int width = width_for(streaming_nanoseconds(stored_count(call)));
+    int width = width_for(streaming_nanoseconds(term_count(call)));
     if (job.private_sums && call->storage == FULL && call->a.kind == GENERAL) {
         multiply_and_fold(&job, width);
     } else {

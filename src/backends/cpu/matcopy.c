@@ -5,38 +5,30 @@
 
 #include <string.h>
 
-enum { SQUARE = 32, MIRROR_ROWS = 24, FEW_ROWS = 4 };
+enum { SQUARE = 32, MIRROR_ROWS = 48, FEW_ROWS = 4 };
 
-static void copy_plain_block(const kernel_set *set, matrix from, range rows, range columns, scalar *to, index_t ld) {
+INLINE void copy_plain_block(const kernel_set *set, matrix from, range rows, range columns, scalar *to, index_t ld) {
+    if (length(rows) <= 0 || length(columns) <= 0)
+        return;
     matrix source = block_at(from, rows.first, columns.first);
-    if (length(columns) > 0)
-        set->copy_block(length(rows), length(columns), &source, to, ld);
-}
-
-/* Down to the diagonal from one triangle, and on from the other. `to` is where row 0 would go. */
-INLINE void expand_column(matrix from, range rows, index_t j, scalar *to) {
-    matrix mirrored = applying(mirror_of(from.kind), from);
-    matrix above = visible_part(from) == UPPER ? from : mirrored, below = visible_part(from) == UPPER ? mirrored : from;
-    for (index_t i = rows.first; i < j; i++)
-        to[i] = conjugate_if(is_conjugated(above), *at(above, i, j));
-    to[j] = element(from, j, j);
-    for (index_t i = j + 1; i < rows.end; i++)
-        to[i] = conjugate_if(is_conjugated(below), *at(below, i, j));
+    set->copy_block(length(rows), length(columns), &source, to, ld);
 }
 
 void expand_block(const kernel_set *set, matrix from, range rows, range columns, scalar *to, index_t ld) {
-    if (!is_mirrored(from) || length(intersect(rows, columns)) <= 0) {
+    range crossed = intersect(rows, columns);
+    if (!is_mirrored(from) || length(crossed) <= 0) {
         copy_plain_block(set, from, rows, columns, to, ld);
         return;
     }
-    for (index_t first = rows.first; first < rows.end; first += MIRROR_ROWS, to += MIRROR_ROWS) {
-        range own = {first, min(rows.end, first + MIRROR_ROWS)};
-        range crossed = {clamp(own.first, columns.first, columns.end), clamp(own.end, columns.first, columns.end)};
-        copy_plain_block(set, from, own, (range){columns.first, crossed.first}, to, ld);
-        for (index_t j = crossed.first; j < crossed.end; j++)
-            expand_column(from, own, j, to + (j - columns.first) * ld - first);
-        copy_plain_block(set, from, own, (range){crossed.end, columns.end}, to + (crossed.end - columns.first) * ld,
-                         ld);
+    copy_plain_block(set, from, (range){rows.first, crossed.first}, columns, to, ld);
+    copy_plain_block(set, from, (range){crossed.end, rows.end}, columns, to + (crossed.end - rows.first), ld);
+    for (index_t first = crossed.first; first < crossed.end; first += MIRROR_ROWS) {
+        range own = {first, min(crossed.end, first + MIRROR_ROWS)};
+        scalar *row = to + (first - rows.first);
+        matrix square = block_at(from, first, first);
+        copy_plain_block(set, from, own, (range){columns.first, first}, row, ld);
+        set->mirror_square(length(own), &square, row + (first - columns.first) * ld, ld);
+        copy_plain_block(set, from, own, (range){own.end, columns.end}, row + (own.end - columns.first) * ld, ld);
     }
 }
 

@@ -3,7 +3,7 @@
 #include "runtime/pool.h"
 #include "runtime/scratch.h"
 
-enum { JOINED_DEPTH = 32, JOINED_BYTES = MIB, SQUARE_ORDER = 192, SQUARE_ORDER_PER_TERM = 4 };
+enum { JOINED_DEPTH = 32, JOINED_BYTES = MIB, SQUARE_TILES = 5, SQUARE_ORDER_PER_TERM = 4 };
 
 /* With few terms the time goes into passing over C, so the two products become one of twice the depth. */
 static bool multiply_joined(const product_call *first, const product_call *second) {
@@ -33,7 +33,7 @@ static bool multiply_joined(const product_call *first, const product_call *secon
 static bool multiply_as_square(const product_call *call) {
     index_t n = call->n;
     stack_room room;
-    bool pays = n <= SQUARE_ORDER && n <= SQUARE_ORDER_PER_TERM * call->k;
+    bool pays = n <= SQUARE_TILES * (index_t)kernels()->tile_rows && n <= SQUARE_ORDER_PER_TERM * call->k;
     scalar *square = pays ? room_or_scratch(&room, 2 * n * n * SCALAR_BYTES) : NULL;
     if (!square)
         return false;

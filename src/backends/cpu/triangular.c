@@ -4,6 +4,7 @@
 #include "runtime/scratch.h"
 
 enum { SPLIT_MULTIPLE = 24, COPY_FROM_SIDES = 48, SIDES_PER_TASK = 96, VECTOR_ORDER = 256, FEW_SIDES = 8 };
+enum { LEAST_TASK_WORK = 32 * 32 * 32 };  /* sides times the order squared */
 enum { SHARED_BY_SIDES_BYTES = 2 * MIB }; /* of a square whose triangle every thread can keep in its cache */
 
 static outcome apply_any(triangular_op op, const triangular_call *call);
@@ -86,8 +87,8 @@ static NOINLINE void apply_leaf(triangular_op op, const triangular_call *call, i
     leaf_job job = {.call = *call, .op = op};
     scalar *copy = sides >= COPY_FROM_SIDES ? gather_triangle(&job.call.a, order) : NULL;
     int width = width_for(arithmetic_nanoseconds(sides * order * (order / 2 + 16)));
-    job.task_sides =
-        round_up(divide_up(sides, round_up(divide_up(sides, SIDES_PER_TASK), width)), kernels()->tile_rows);
+    index_t most_sides = max(SIDES_PER_TASK, LEAST_TASK_WORK / (order * order));
+    job.task_sides = round_up(divide_up(sides, round_up(divide_up(sides, most_sides), width)), kernels()->tile_rows);
     parallel_for(width, divide_up(sides, job.task_sides), leaf_task, &job);
     scratch_release(copy);
 }
@@ -132,7 +133,7 @@ INLINE outcome apply(triangular_op op, const triangular_call *call) {
         apply_to_vector(op, call);
     else if (is_tiny(call, order, sides))
         kernels()->apply_tiny_triangle(call, op);
-    else if (order * order * sides > (index_t)32 * 32 * 32)
+    else if (order * order * sides > LEAST_TASK_WORK)
         apply_leaf(op, call, order, sides);
     else
         kernels()->apply_triangle(call, op);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { SHORT_BYTES = 32 * KIB, CHUNK_BYTES = 256 * KIB, FAR_BYTES = 4 * KIB, FAR_SHORT_LENGTH = 1024 };
-enum { AT_ONCE = 4, LINE = CACHE_LINE / sizeof(scalar), PREFETCH_LENGTH = 128, TINY_COPY = 24 };
+enum { AT_ONCE = 4, LINE = CACHE_LINE / sizeof(scalar), PREFETCH_LENGTH = 128, TINY_SWAP = 16 };
 
 typedef enum { AXPY, AXPBY, SCAL, REAL_SCAL, COPY, INTERCHANGE, ROT } update_op;
 
@@ -44,7 +44,7 @@ static void copy_apart(const update_call *call) {
     const update_call own = *call;
     vector far = llabs(own.x.inc) > llabs(own.y.inc) ? own.x : own.y;
     index_t i = 0;
-    if (own.n >= PREFETCH_LENGTH && llabs(far.inc) > LINE) {
+    if (llabs(far.inc) > LINE) {
         for (index_t turn = (index_t)((uintptr_t)far.data / sizeof(scalar) % LINE); i + LINE <= own.n; i += LINE) {
             __builtin_prefetch(item(far, i + turn) + LINE);
             for (index_t k = 0; k < LINE; k += AT_ONCE)
@@ -58,10 +58,25 @@ static void copy_apart(const update_call *call) {
 }
 
 static NOINLINE outcome copy_strided(const update_call *call) {
-    if (call->n <= TINY_COPY || !can_be_split(call->n, call->x, call->y))
+    if (call->n < PREFETCH_LENGTH || !can_be_split(call->n, call->x, call->y))
         return reference_copy(&reference_executor, call);
     copy_apart(call);
     return DONE;
+}
+
+/* In integer registers, from which some cores store twice as fast as from vector ones. */
+static NOINLINE outcome swap_strided(const update_call *call) {
+    update_call rest = *call;
+    if (rest.n < TINY_SWAP || !can_be_split(rest.n, rest.x, rest.y))
+        return reference_swap(&reference_executor, call);
+    for (; rest.n >= 2; rest.n -= 2, rest.x = tail_of(rest.x, 2), rest.y = tail_of(rest.y, 2)) {
+        char of_x[2][sizeof(scalar)], of_y[2][sizeof(scalar)];
+        for (int k = 0; k < 2; k++)
+            memcpy(of_x[k], item(rest.x, k), sizeof(scalar)), memcpy(of_y[k], item(rest.y, k), sizeof(scalar));
+        for (int k = 0; k < 2; k++)
+            memcpy(item(rest.x, k), of_y[k], sizeof(scalar)), memcpy(item(rest.y, k), of_x[k], sizeof(scalar));
+    }
+    return reference_swap(&reference_executor, &(update_call){rest.n, rest.x, .y = rest.y});
 }
 
 INLINE outcome run_strided(update_op op, const void *record) {
@@ -71,7 +86,7 @@ INLINE outcome run_strided(update_op op, const void *record) {
     case SCAL: return set->strided_scal(record);
     case REAL_SCAL: return reference_real_scal(&reference_executor, record);
     case COPY: return copy_strided(record);
-    case INTERCHANGE: return set->strided_swap(record);
+    case INTERCHANGE: return swap_strided(record);
     case ROT: return set->strided_rotate(record);
     default: return reference_axpby(&reference_executor, record);
     }
