@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { SHORT_BYTES = 32 * KIB, CHUNK_BYTES = 256 * KIB, FAR_BYTES = 4 * KIB, FAR_SHORT_LENGTH = 1024 };
-enum { AT_ONCE = 4, LINE = CACHE_LINE / sizeof(scalar), PREFETCH_LENGTH = 128, TINY_SWAP = 16 };
+enum { AT_ONCE = 4, LINE = CACHE_LINE / sizeof(scalar), PREFETCH_LENGTH = 128, TINY_COPY = 24, TINY_SWAP = 16 };
 
 typedef enum { AXPY, AXPBY, SCAL, REAL_SCAL, COPY, INTERCHANGE, ROT } update_op;
 
@@ -44,7 +44,7 @@ static void copy_apart(const update_call *call) {
     const update_call own = *call;
     vector far = llabs(own.x.inc) > llabs(own.y.inc) ? own.x : own.y;
     index_t i = 0;
-    if (llabs(far.inc) > LINE) {
+    if (own.n >= PREFETCH_LENGTH && llabs(far.inc) > LINE) {
         for (index_t turn = (index_t)((uintptr_t)far.data / sizeof(scalar) % LINE); i + LINE <= own.n; i += LINE) {
             __builtin_prefetch(item(far, i + turn) + LINE);
             for (index_t k = 0; k < LINE; k += AT_ONCE)
@@ -58,7 +58,7 @@ static void copy_apart(const update_call *call) {
 }
 
 static NOINLINE outcome copy_strided(const update_call *call) {
-    if (call->n < PREFETCH_LENGTH || !can_be_split(call->n, call->x, call->y))
+    if (call->n <= TINY_COPY || !can_be_split(call->n, call->x, call->y))
         return reference_copy(&reference_executor, call);
     copy_apart(call);
     return DONE;
