@@ -58,7 +58,7 @@ INLINE void store_some(scalar *to, index_t count, vec v) {
 INLINE vec load_apart(const scalar *from, index_t inc) {
     if (SPAN == 1 || (__builtin_constant_p(inc) && inc == 1))
         return load(from);
-    if (IS_COMPLEX && SPAN == 2 && IS_SINGLE) {
+    if (IS_SINGLE && PARTS == 2 && SPAN == 2) {
         typedef double two_pairs __attribute__((vector_size(VECTOR_BYTES)));
         double first, second;
         memcpy(&first, from, sizeof first), memcpy(&second, from + inc, sizeof second);

@@ -13,6 +13,7 @@ INLINE vec along_rows(const level2_call *call, index_t i, index_t count, range c
     column_walk walk = walk_from(call, j, direction);
     walk.origin += i;
     dot_sum sums[CHAINS] = {0};
+    /* NOLINTBEGIN(clang-analyzer-core.CallAndMessage): it loses track of how much of x was gathered */
     KEEP_LOOP
     for (; left % CHAINS != 0; left--, j += direction)
         sums[0] = add_to_combination(sums[0], load_some(next_column(&walk), count), x[j]);
@@ -21,6 +22,7 @@ INLINE vec along_rows(const level2_call *call, index_t i, index_t count, range c
         for (int c = 0; c < CHAINS; c++, j += direction)
             sums[c] = add_to_combination(sums[c], load_some(next_column(&walk), count), x[j]);
     }
+    /* NOLINTEND(clang-analyzer-core.CallAndMessage) */
     dot_sum sum = join_dots(sums[0], sums[1]);
     return combination(CHAINS == 2 ? sum : join_dots(sum, join_dots(sums[CHAINS - 2], sums[CHAINS - 1])),
                        is_conjugated(call->a));
@@ -37,7 +39,7 @@ INLINE vec along_columns(const scalar *const columns[SPAN], bool conjugated, ran
             sums[c] = add_to_dot(sums[c], load_few_or_zero(columns[c] + i, odd), load_few_or_zero(x + i, odd));
     }
     i += direction > 0 ? odd : -SPAN;
-    for (index_t left = length(rows) - odd; left > 0; left -= SPAN, i += direction * SPAN) {
+    for (index_t left = length(rows) - odd; left > 0; left -= SPAN, i += direction * (index_t)SPAN) {
         UNROLL
         for (int c = 0; c < SPAN; c++)
             sums[c] = add_to_dot(sums[c], load(columns[c] + i), load(x + i));
@@ -218,6 +220,6 @@ outcome solve_small_triangle(const level2_call *shared_call) {
     if (!apply_to_triangle(&call, SOLVED, x))
         return DECLINED;
     for (index_t i = 0; i < call.n; i++)
-        *item(call.x, i) = x[i];
+        *item(call.x, i) = x[i]; /* NOLINT(clang-analyzer-core.uninitialized.Assign): the groups cover x */
     return DONE;
 }
