@@ -16,7 +16,7 @@ typedef struct {
     bool writes_x;
 } map_plan;
 
-/* Loads that a mapping ignores are dropped by the compiler, so y may be unset where it is only written. */
+/* The compiler drops the loads that a mapping ignores only when it optimizes, so all three must be in bounds. */
 INLINE vec_pair map_at(map_plan plan, index_t i) {
     return plan.apply(plan.constants, load(plan.x + i), load(plan.y + i), load(plan.z + i));
 }

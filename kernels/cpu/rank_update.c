@@ -27,7 +27,7 @@ INLINE void update_columns(const level2_call *call, rank_update op, bool is_shor
                              weights,
                              x + own.first,
                              column + own.first,
-                             y + own.first,
+                             (op == SYR2 ? y : x) + own.first,
                              false};
             is_short ? map_short(length(own), plan) : map(length(own), plan);
         }
