@@ -12,7 +12,7 @@ INLINE real run(const char *routine, const char *norm, index_t m, index_t n, con
     return result;
 }
 
-INLINE part upper_or_else_lower(const char *uplo) { return upper_case(*uplo) == 'U' ? UPPER : LOWER; }
+INLINE part upper_or_else_lower(const char *uplo) { return is_letter(uplo, 'U') ? UPPER : LOWER; }
 
 EXPORT real FORTRAN(lange)(const char *norm, const blas_int *m, const blas_int *n, const scalar *a, const blas_int *lda,
                            real *work) {
@@ -28,7 +28,7 @@ EXPORT real FORTRAN(lantr)(const char *norm, const char *uplo, const char *diag,
                            const scalar *a, const blas_int *lda, real *work) {
     part stored = upper_or_else_lower(uplo);
     return (void)work, run(NAME(lantr), norm, stored == UPPER ? min(*m, *n) : *m, stored == LOWER ? min(*m, *n) : *n, a,
-                           *lda, stored, upper_case(*diag) == 'U' ? UNIT_TRIANGULAR : GENERAL);
+                           *lda, stored, is_letter(diag, 'U') ? UNIT_TRIANGULAR : GENERAL);
 }
 
 WHEEL_NAME(lange);

@@ -14,7 +14,7 @@
 #define SYGVD REAL_OR_COMPLEX(sygvd, hegvd)
 #define SYGVX REAL_OR_COMPLEX(sygvx, hegvx)
 
-static bool is_bad_job(const char *jobz) { return upper_case(*jobz) != 'V' && upper_case(*jobz) != 'N'; }
+static bool is_bad_job(const char *jobz) { return !is_letter(jobz, 'V') && !is_letter(jobz, 'N'); }
 
 static eigen_call all_of(eigen_driver driver, const char *jobz, const char *uplo, index_t n, scalar *a, index_t lda,
                          real *w, workspace work) {
@@ -22,7 +22,7 @@ static eigen_call all_of(eigen_driver driver, const char *jobz, const char *uplo
                         structured(SELF_ADJOINT, part_from_letter(uplo), a, lda),
                         general(a, lda),
                         w,
-                        upper_case(*jobz) == 'V',
+                        is_letter(jobz, 'V'),
                         .chosen = {0, n},
                         .work = work,
                         .driver = driver};

@@ -35,8 +35,8 @@ EXPORT void FORTRAN(gels)(const char *trans, const blas_int *m, const blas_int *
                           blas_int *info) {
     lapack_origin from = begin(NAME(gels), info);
     fit_call call = {*m, *n, *nrhs, general(a, *lda), general(b, *ldb), .work = {work, .scalar_count = *lwork}};
-    bool is_adjoint = upper_case(*trans) == REAL_OR_COMPLEX('T', 'C');
-    if (rejects(from, 1, !is_adjoint && upper_case(*trans) != 'N') || rejects_shape(from, 2, &call))
+    bool is_adjoint = is_letter(trans, REAL_OR_COMPLEX('T', 'C'));
+    if (rejects(from, 1, !is_adjoint && !is_letter(trans, 'N')) || rejects_shape(from, 2, &call))
         return;
     index_t k = min(*m, *n);
     call.a = is_adjoint ? adjoint(call.a) : call.a;

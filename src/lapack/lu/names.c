@@ -74,8 +74,8 @@ EXPORT void FORTRAN(getri)(const blas_int *n, scalar *a, const blas_int *lda, co
 EXPORT void FORTRAN(gecon)(const char *norm, const blas_int *n, const scalar *a, const blas_int *lda, const real *anorm,
                            real *rcond, scalar *work, REAL_OR_COMPLEX(blas_int, real) * spare, blas_int *info) {
     lapack_origin from = begin(NAME(gecon), info);
-    bool by_rows = upper_case(*norm) == 'I';
-    if (rejects(from, 1, !by_rows && upper_case(*norm) != 'O' && *norm != '1') || rejects(from, 2, *n < 0) ||
+    bool by_rows = is_letter(norm, 'I');
+    if (rejects(from, 1, !by_rows && !is_letter(norm, 'O') && *norm != '1') || rejects(from, 2, *n < 0) ||
         rejects(from, 4, too_short(*lda, *n)) || rejects(from, 5, isless(*anorm, 0)))
         return;
     if (*n == 0 || *anorm == 0 || !isfinite(*anorm)) {

@@ -7,7 +7,7 @@
 #define ORMLQ REAL_OR_COMPLEX(ormlq, unmlq)
 
 static bool is_bad_trans(const char *trans) {
-    return upper_case(*trans) != 'N' && upper_case(*trans) != REAL_OR_COMPLEX('T', 'C');
+    return !is_letter(trans, 'N') && !is_letter(trans, REAL_OR_COMPLEX('T', 'C'));
 }
 
 static bool is_bad_width(index_t width, index_t k) { return width < 1 || (width > k && k > 0); }

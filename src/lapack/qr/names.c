@@ -38,7 +38,7 @@ EXPORT void FORTRAN(ORMQR)(const char *which_side, const char *trans, const blas
     lapack_origin from = begin(NAME(ORMQR), info);
     side applied = side_from_letter(which_side);
     index_t order = applied == LEFT ? *m : *n, least = max(1, applied == LEFT ? *n : *m);
-    bool is_bad_trans = upper_case(*trans) != 'N' && upper_case(*trans) != REAL_OR_COMPLEX('T', 'C');
+    bool is_bad_trans = !is_letter(trans, 'N') && !is_letter(trans, REAL_OR_COMPLEX('T', 'C'));
     if (rejects(from, 1, applied == BAD_SIDE) || rejects(from, 2, is_bad_trans) || rejects(from, 3, *m < 0) ||
         rejects(from, 4, *n < 0) || rejects(from, 5, *k < 0 || *k > order) ||
         rejects(from, 7, too_short(*lda, order)) || rejects(from, 10, too_short(*ldc, *m)) ||
