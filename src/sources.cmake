@@ -6,8 +6,8 @@ xblas_sources(
     core/executor.c runtime/*.c
   PER_PRECISION
     entry/lapacke.c dispatch/typed/*.c device/typed/*.c backends/reference/*.c backends/openblas/*.c
-    backends/cpu/level2.c backends/cpu/matcopy.c backends/cpu/packed.c backends/cpu/panels.c backends/cpu/product.c
-    backends/cpu/product_sums.c backends/cpu/reduce.c backends/cpu/slots.c backends/cpu/triangular.c
+    backends/cpu/level2.c backends/cpu/matcopy.c backends/cpu/packed.c backends/cpu/panels.c backends/cpu/product*.c
+    backends/cpu/reduce.c backends/cpu/slots.c backends/cpu/triangular.c
     backends/cpu/update.c core/arrays.c core/blas_operations.c core/step_operations.c
   NAMES
     blas1/*.c blas2/*.c blas3/*.c)

@@ -32,6 +32,7 @@ outcome multiply_small(const level2_call *call) PER_ISA(multiply_small);
 outcome multiply_small_triangle(const level2_call *call) PER_ISA(multiply_small_triangle);
 outcome solve_small_triangle(const level2_call *call) PER_ISA(solve_small_triangle);
 outcome multiply_into_registers(const level2_call *call) PER_ISA(multiply_into_registers);
+outcome multiply_transposed(const level2_call *call) PER_ISA(multiply_transposed);
 void multiply_vector(const level2_call *call, range rows, range columns) PER_ISA(multiply_vector);
 void solve_vector(const level2_call *call) PER_ISA(solve_vector);
 void update_rank(const level2_call *call, rank_update op, range rows, range columns) PER_ISA(update_rank);
@@ -43,6 +44,9 @@ void multiply_block(const block_product *block) PER_ISA(multiply_block);
 outcome multiply_unpacked(const product_call *call) PER_ISA(multiply_unpacked);
 void apply_triangle(const triangular_call *call, triangular_op op) PER_ISA(apply_triangle);
 void apply_tiny_triangle(const triangular_call *call, triangular_op op) PER_ISA(apply_tiny_triangle);
+void solve_and_pack(const packing_solve *call) PER_ISA(solve_and_pack);
+void solve_strip(index_t rows, range columns, scalar *own, const scalar *above, index_t height) PER_ISA(solve_strip);
+void claim_block(index_t m, index_t n, const matrix *block) PER_ISA(claim_block);
 
 void factor_lu_panel(const system_call *call) PER_ISA(factor_lu_panel);
 void solve_small(const system_call *call, scalar *b) PER_ISA(solve_small);

@@ -2,6 +2,8 @@
 #include "cpu/columns.h"
 #include "cpu/entries.h"
 
+enum { ALIGNED_FROM = 16 * SPAN };
+
 INLINE vec load_or_zero(const scalar *from, index_t count) {
     return count >= SPAN ? load(from) : load_few_or_zero(from, count);
 }
@@ -34,6 +36,9 @@ INLINE void measure_column(int j, const qr_pass *pass, range rows, scalar *resul
         weights[c] = factor_of(c == j - 1 ? pass->scale : pass->weights[c]), sums[c] = (dot_sum){splat(0), splat(0)};
     index_t i = rows.first, ld = pass->ld, width = pass->width;
     scalar *a = pass->a;
+    index_t head = min(rows.end - i, -i & (SPAN - 1)); /* the other vectors are then aligned, if the panel is */
+    if (head > 0 && length(rows) > ALIGNED_FROM)
+        measure_rows(j, width, a + i, ld, min(SPAN - 1, head), weights, sums), i += head;
     for (; i + SPAN <= rows.end; i += SPAN)
         measure_rows(j, width, a + i, ld, SPAN, weights, sums);
     if (i < rows.end)

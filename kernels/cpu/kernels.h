@@ -47,6 +47,14 @@ INLINE block_product unpacked_block(const product_call *call, index_t tile_rows)
                            .real_diagonal = call->c.kind == HERMITIAN};
 }
 
+/* X = X inv(U) for an m by n X and an upper triangle of any order. The result also goes to `panels`, as gemm's packed
+ * A, and to `copy`. */
+typedef struct {
+    index_t m, n;
+    matrix u, x, copy;
+    scalar *panels;
+} packing_solve;
+
 /* A pass over a panel of QR. Unless `column` is the first, the one before it is multiplied by `scale`, and then added
  * to each later one by its weight. The sums are the products of the conjugate of `column` with every column. */
 typedef struct {
@@ -95,6 +103,8 @@ typedef struct {
     level2_kernel *multiply_small, *multiply_small_triangle, *solve_small_triangle;
     /* gemv for a plain A and an adjacent y of up to Y_VECTORS vectors. */
     level2_kernel *multiply_into_registers;
+    /* gemv for a transposed A in full storage, and adjacent vectors. */
+    level2_kernel *multiply_transposed;
 
     /* Level 2, for unit increments, on a block of the stored matrix. */
     void (*multiply_vector)(const level2_call *, range rows, range columns); /* y += alpha A x */
@@ -112,6 +122,12 @@ typedef struct {
     /* trmm and trsm of an order up to MAX_TRIANGLE, and up to MAX_TINY_TRIANGLE. */
     void (*apply_triangle)(const triangular_call *, triangular_op op);
     void (*apply_tiny_triangle)(const triangular_call *, triangular_op op);
+    void (*solve_and_pack)(const packing_solve *);
+    /* The same for these columns of a strip of a Cholesky factor, whose earlier ones are done. U is the adjoint of the
+     * strip above that has its diagonal there. Both are `height` rows high, a multiple of both sides of a tile. */
+    void (*solve_strip)(index_t rows, range columns, scalar *strip, const scalar *above, index_t height);
+    /* Fetches a block that is about to be written, and that other cores may hold. */
+    void (*claim_block)(index_t m, index_t n, const matrix *block);
 
     /* getrf for up to MAX_LU_PANEL columns. */
     void (*factor_lu_panel)(const system_call *);

@@ -55,10 +55,12 @@ INLINE void add_dots(const level2_call *call, int width, column_group *group, ra
     dot_sum sums[WIDE_GROUP];
     sweep_into(group, rows, sums);
     UNROLL
-    for (int c = 0; c < width; c += at_once)
-        store_leading(
-            y + c, bytes,
-            add_scaled(call->alpha, dot_values(at_once, sums + c, group->conjugate_dots), load_repeated(y + c, bytes)));
+    for (int c = 0; c < width; c += at_once) {
+        vec before = call->beta == 0 ? splat(0) : load_repeated(y + c, bytes);
+        store_leading(y + c, bytes,
+                      add_scaled(call->alpha, dot_values(at_once, sums + c, group->conjugate_dots),
+                                 call->beta == 1 || call->beta == 0 ? before : scale(call->beta, before)));
+    }
 }
 
 INLINE void multiply_group(const level2_call *call, int width, bool adds, bool dots, bool is_dense, index_t j,
@@ -124,6 +126,16 @@ static NOINLINE void multiply_band(const level2_call *call, range rows, range co
     }
 }
 
+INLINE void multiply_by_dots(level2_call call, scalar beta, range rows, range columns) {
+    call.beta = beta;
+    multiply_columns(&call, false, true, true, rows, columns);
+}
+
+outcome multiply_transposed(const level2_call *call) {
+    multiply_by_dots(*call, call->beta, (range){0, call->m}, (range){0, call->n});
+    return DONE;
+}
+
 void multiply_vector(const level2_call *call, range rows, range columns) {
     columns.end = min(columns.end, rows.end + call->above); /* a wide band matrix ends in empty columns */
     bool is_dense = call->storage == FULL && call->a.kind == GENERAL;
@@ -134,7 +146,7 @@ void multiply_vector(const level2_call *call, range rows, range columns) {
     else if (!is_dense)
         multiply_structured(call, rows, columns);
     else if (is_transposed(call->a))
-        multiply_columns(call, false, true, true, rows, columns);
+        multiply_by_dots(*call, 1, rows, columns);
     else
         multiply_columns(call, true, false, true, rows, columns);
 }

@@ -25,6 +25,18 @@ void copy_block(index_t m, index_t n, const matrix *source, scalar *to, index_t 
     }
 }
 
+/* Stores wait for their lines one after the other, and prefetches for many at once. */
+void claim_block(index_t m, index_t n, const matrix *block) {
+    if (is_transposed(*block))
+        SWAP(m, n);
+    for (index_t j = 0; j < n && m > 0; j++) {
+        const scalar *column = block->data + j * block->ld;
+        for (const char *line = (const char *)column - (uintptr_t)column % CACHE_LINE;
+             line < (const char *)(column + m); line += CACHE_LINE)
+            __builtin_prefetch(line, 1);
+    }
+}
+
 /* A panel is TILE_ROWS by k, stored by columns. The rows that the last panel lacks are never read, so stay unset. */
 void pack_panels(index_t m, index_t k, const matrix *source, scalar *to) {
     enum { COLUMNS_AT_ONCE = 8 };

@@ -104,8 +104,8 @@ static NOINLINE void run_deep_tiles(const block_product *block, const scalar *a,
         for (index_t j = 0, l = 0; j < TILE_COLUMNS; j++, l += share) {
             UNROLL
             for (index_t i = 0; i < TILE_ROWS; i += line)
-                __builtin_prefetch(c + j * block->ldc + i, 0, 2);
-            __builtin_prefetch(c + j * block->ldc + TILE_ROWS - 1, 0, 2);
+                __builtin_prefetch(c + j * block->ldc + i, 1);
+            __builtin_prefetch(c + j * block->ldc + TILE_ROWS - 1, 1);
             for (index_t next = ahead.first; next < ahead.end; next += line)
                 __builtin_prefetch(b + (TILE_COLUMNS + j) * ldb + next, 0, 2);
             add_terms(

@@ -13,7 +13,12 @@ INLINE dot_sum add_clamped_square(dot_sum sum, vec x, vec y) {
     const lane_mask trailing = (lane_mask){0} + (IS_SINGLE ? 0 : INT32_MAX);
     words floor = (words)((lane_mask)splat(SMALLEST_SQUARED) | (trailing + !IS_SINGLE));
     words ceiling = (words)((lane_mask)splat(LARGEST_SQUARED) | trailing);
+#if defined(ISA_IS_avx512)
+    enum { LESSER_MAGNITUDE = 0xa }; /* which takes the ceiling for a quiet NaN */
+    x = (vec)max_words((words)X86(range)(x, (vec)ceiling, LESSER_MAGNITUDE), floor);
+#else
     x = (vec)max_words(min_words((words)absolute(x), ceiling), floor);
+#endif
     sum.straight = multiply_add(x, x, sum.straight);
     return sum;
 }

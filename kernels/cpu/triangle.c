@@ -91,6 +91,57 @@ static NOINLINE void apply_to_narrow_strip(const strip *s, triangular_op op) {
     apply_to_strip(1, &own, op);
 }
 
+INLINE void write_back(index_t rows, index_t order, const scalar *panel, matrix to) {
+    matrix solved = applying(to.trans, general(panel, TILE_ROWS));
+    copy_block(is_transposed(to) ? order : rows, is_transposed(to) ? rows : order, &solved, to.data, to.ld);
+}
+
+/* Idle lanes hold NaN, which raises no exception. */
+INLINE void read_strip(index_t rows, index_t order, matrix from, scalar *panel, index_t rows_used) {
+    if (rows < rows_used)
+        memset(panel, 0xff, (size_t)order * TILE_ROWS * sizeof *panel);
+    copy_block(rows, order, &from, panel, TILE_ROWS);
+}
+
+/* These columns of X and of its panel, in the strip that starts at row i. */
+INLINE void claim_strip(const packing_solve *call, index_t i, range columns) {
+    index_t rows = min(TILE_ROWS, call->m - i);
+    if (rows <= 0)
+        return;
+    matrix x = block_at(call->x, i, columns.first),
+           panel = general(call->panels + i * call->n + columns.first * TILE_ROWS, 1);
+    claim_block(rows, length(columns), &x), claim_block(TILE_ROWS * length(columns), 1, &panel);
+}
+
+/* Other cores have read what this writes, so the lines that come next are claimed between the steps. */
+void solve_and_pack(const packing_solve *call) {
+    const index_t n = call->n;
+    strip s = {NULL,      call->u.data,           n,
+               TILE_ROWS, row_step(call->u),      column_step(call->u),
+               1,         is_conjugated(call->u), call->u.kind == UNIT_TRIANGULAR};
+    claim_strip(call, 0, (range){0, n});
+    for (index_t i = 0; i < call->m; i += TILE_ROWS) {
+        index_t rows = min(TILE_ROWS, call->m - i), j = 0;
+        s.x = call->panels + i * n;
+        read_strip(rows, n, block_at(call->x, i, 0), s.x, TILE_ROWS);
+        for (; j < n % TILE_COLUMNS; j++)
+            solve_columns((tile_shape){TILE_VECTORS, 1, TILE_ROWS}, &s, j);
+        for (; j < n; j += TILE_COLUMNS) {
+            matrix copy = block_at(call->copy, i, j);
+            claim_block(rows, TILE_COLUMNS, &copy), claim_strip(call, i + TILE_ROWS, (range){j, j + TILE_COLUMNS});
+            solve_columns((tile_shape){TILE_VECTORS, TILE_COLUMNS, TILE_ROWS}, &s, j);
+        }
+        write_back(rows, n, s.x, block_at(call->x, i, 0)), write_back(rows, n, s.x, block_at(call->copy, i, 0));
+    }
+}
+
+void solve_strip(index_t rows, range columns, scalar *own, const scalar *above, index_t height) {
+    strip s = {NULL, above - columns.first, columns.end, height, height, .ldu = 1, .alpha = 1, .conjugated = true};
+    for (index_t j = columns.first; j < columns.end; j += TILE_COLUMNS)
+        for (s.x = own; s.x < own + rows; s.x += TILE_ROWS)
+            solve_columns((tile_shape){TILE_VECTORS, TILE_COLUMNS, TILE_ROWS}, &s, j);
+}
+
 void apply_triangle(const triangular_call *call, triangular_op op) {
     _Alignas(CACHE_LINE) scalar buffer[MAX_TRIANGLE * TILE_ROWS];
     bool is_left = call->side == LEFT;
@@ -109,17 +160,14 @@ void apply_triangle(const triangular_call *call, triangular_op op) {
     }
     for (index_t first = whole * TILE_ROWS; first < sides; first += TILE_ROWS) {
         index_t rows = min(TILE_ROWS, sides - first);
-        matrix source = block_at(x, first, 0), solved = general(buffer, TILE_ROWS);
-        if (rows % SPAN != 0) /* idle lanes hold NaN, which raises no exception */
-            memset(buffer, 0xff, (size_t)order * TILE_ROWS * sizeof *buffer);
-        copy_block(rows, order, &source, buffer, TILE_ROWS);
+        matrix source = block_at(x, first, 0);
+        read_strip(rows, order, source, buffer, round_up(rows, SPAN));
         if (rows <= SPAN)
             apply_to_narrow_strip(&s, op);
         else if (TILE_VECTORS > 2 && rows <= 2 * (index_t)SPAN)
             apply_to_double_strip(&s, op);
         else
             apply_to_whole_strips(&s, op, 1);
-        solved.trans = x.trans;
-        copy_block(is_left ? order : rows, is_left ? rows : order, &solved, source.data, x.ld);
+        write_back(rows, order, buffer, source);
     }
 }

@@ -72,14 +72,15 @@ static index_t cgroup_cores(void) {
     return cores;
 }
 
-int cores_of_machine(void) {
+bool has_many_cores(void) {
+    enum { MANY = 12 }; /* hardware threads */
     static _Atomic int known;
     if (known == 0) {
         int saved_errno = errno;
         known = (int)max(1, sysconf(_SC_NPROCESSORS_CONF));
         errno = saved_errno;
     }
-    return known;
+    return known >= MANY;
 }
 
 int usable_cores(void) {

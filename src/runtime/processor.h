@@ -8,8 +8,9 @@ typedef enum { ISA_GENERIC, ISA_NEON, ISA_AVX2, ISA_AVX512, ISA_COUNT } isa;
 
 isa widest_isa(isa cap);
 
-/* All that are installed, with each hardware thread counted as one. Unlike the next, this may bear on results. */
-int cores_of_machine(void);
+/* Whether so many are installed that a factorization should favour a short critical path over large products. Unlike
+ * the next, this may bear on results. */
+bool has_many_cores(void);
 
 /* The cores that affinity and the cgroup quota allow. */
 int usable_cores(void);

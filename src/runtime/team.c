@@ -1,12 +1,15 @@
 #include "runtime/team.h"
 
 /* How much more it costs to share work with a core of another cluster, and with a slow core or a second thread. */
-enum { FAR_FACTOR = 4, WEAK_FACTOR = 16 };
+enum { FAR_FACTOR = 16, WEAK_FACTOR = 64 };
 
-/* Each further thread adds to the cost of starting and joining, so the best width grows as a square root. */
+/* What each further thread adds to the cost of starting and joining. So the best width grows as a square root. */
+enum { MEMBER_NANOSECONDS = 125 };
+
 static int worthwhile_width(int limit, index_t serial_nanoseconds) {
     int width = 2;
-    while (width < limit && (index_t)width * (width + 1) * SHARE_NANOSECONDS <= 2 * serial_nanoseconds)
+    while (width < limit &&
+           (width + 1) * max(SHARE_NANOSECONDS, width * (index_t)MEMBER_NANOSECONDS) <= serial_nanoseconds)
         width++;
     return width;
 }

@@ -29,6 +29,17 @@ foreach(isa ${instruction_sets})
   xblas_test(bands_${isa} "" bands ${isa})
 endforeach()
 
+# The number of cores chooses among methods at middling orders, so these run as on a server too.
+set(many_cores ${tests}/support/mocks/many_cores.c)
+test_program(factorizations_on_server "large_factorizations.c;${many_cores}" xblas)
+target_compile_definitions(factorizations_on_server PRIVATE ON_MANY_CORES)
+edge_program(edge_lapack_on_server "edge_lapack.c;${many_cores}" xblas)
+edge_test(edge_lapack_on_server "" cpu edge_lapack_on_server)
+foreach(isa ${instruction_sets})
+  xblas_test(middling_factorizations_${isa} "" large_factorizations cpu ${isa})
+  xblas_test(factorizations_on_server_${isa} "" factorizations_on_server cpu ${isa})
+endforeach()
+
 # What the drivers for eigenvalues and singular values keep: signs, small values and tiny components.
 foreach(name same_vectors small_eigenvalues)
   xblas_test(${name}_cpu "" ${name} cpu)

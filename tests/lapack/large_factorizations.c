@@ -2,7 +2,7 @@
  * so the factors are applied to a random vector x, and must give A x. On `cpu`, one thread and three must give the same
  * bits. On a GPU, host data and resident data are both tried.
  *
- * usage: large_factorizations BACKEND */
+ * usage: large_factorizations BACKEND [ISA], where the latter asks for middling orders on that instruction set */
 #include "support/check.h"
 #include "support/dense.h"
 #include "support/sweep.h"
@@ -119,10 +119,30 @@ static void check_factors(const char *name, factor_product *times_factors, char 
     release_arrays(&got), release_arrays(&serial);
 }
 
+static void check_middling_orders(void) {
+    static const long orders[] = {192, 217, 385, 527, 639, 641};
+    for (const char *precision = "sdcz"; *precision; precision++) {
+        for (size_t i = 0; i < 2 * sizeof orders / sizeof *orders; i++)
+            check_factors("potrf", times_cholesky, *precision, "LU"[i % 2], orders[i / 2], orders[i / 2]);
+        check_factors("geqrf", times_qr, *precision, 'L', 601, 549);
+        check_factors("geqrf", times_qr, *precision, 'L', 5003, 70);
+    }
+    check_factors("potrf", times_cholesky, 'd', 'U', 1403, 1403);
+    check_factors("geqrf", times_qr, 's', 'L', 1301, 1207);
+#ifdef ON_MANY_CORES
+    extern _Atomic int core_count_requests;
+    CHECK(core_count_requests > 0);
+#endif
+}
+
 int main(int argc, char **argv) {
-    if (argc != 2)
+    if (argc < 2)
         return 2;
     use_backend(argv[1]);
+    if (argc > 2 && (xblas_set_isa(argv[2]) != XBLAS_OK || strcmp(xblas_get_isa(), argv[2]) != 0))
+        return SKIPPED;
+    if (argc > 2)
+        return check_middling_orders(), summary();
     for (const char *precision = "sdcz"; *precision; precision++) {
         bool is_swapped = is_single(*precision); /* so that each field meets both triangles, and both shapes */
         long m = is_swapped ? 2063 : 2590, n = is_swapped ? 2590 : 2063;

@@ -9,6 +9,7 @@
 #include "core/steps.h"
 #include "core/triangles.h"
 #include "cpu/kernels.h"
+#include "runtime/pool.h"
 
 /* The tables of this name, by instruction set. */
 #if defined(__x86_64__)
@@ -30,11 +31,27 @@ INLINE index_t panel_depth(const kernel_set *set) {
     return max(tuning.level1_bytes / SCALAR_BYTES * 3 / 8 / set->tile_columns, tuning.level2_bytes / (3 * KIB * PARTS));
 }
 
+/* For cutting a tall matrix into pieces. Steps that all cut it here leave each thread the rows that it has cached. */
+INLINE index_t even_rows(index_t m, index_t pieces) { return round_up(divide_up(m, pieces), kernels()->tile_rows); }
+
 /* Rough times on one core, to decide how many threads pay. */
 INLINE index_t streaming_nanoseconds(index_t scalars) { return scalars * SCALAR_BYTES / 64; }
 INLINE index_t arithmetic_nanoseconds(index_t multiply_adds) {
     return multiply_adds / (kernels()->vector_bytes == 64 ? 320 : 160) * SCALAR_BYTES * PARTS;
 }
+
+INLINE int width_for_product(index_t serial_nanoseconds) {
+    enum { LEAST_NANOSECONDS = 5000 }; /* more than for a vector, since every thread must fetch A or B whole */
+    return serial_nanoseconds < LEAST_NANOSECONDS ? 1 : width_for(serial_nanoseconds);
+}
+
+/* A run of a triangle's columns, and the rows that any of them has. Two runs share at most one cache line. */
+typedef struct {
+    range rows, columns;
+} column_run;
+
+/* One of so many that take equally long. It may have no columns. */
+column_run trapezoid_of(part stored, index_t n, index_t count, index_t number) PER_PRECISION(trapezoid_of);
 
 slot cpu_axpy PER_PRECISION(cpu_axpy), cpu_axpby PER_PRECISION(cpu_axpby), cpu_scal PER_PRECISION(cpu_scal),
     cpu_real_scal PER_PRECISION(cpu_real_scal), cpu_copy PER_PRECISION(cpu_copy), cpu_swap PER_PRECISION(cpu_swap),

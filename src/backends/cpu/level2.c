@@ -147,6 +147,7 @@ static NOINLINE void multiply_large(const level2_call *call) {
     scratch_release(job.private_sums);
 }
 
+enum { LEAST_GROUPED = 4 };        /* rows and columns, for the kernel that takes groups of columns */
 enum { NARROW_PIECE = PIECE / 8 }; /* of y */
 
 static void multiply_narrow_piece(void *context, index_t number, int worker) {
@@ -254,6 +255,13 @@ INLINE bool fits_registers(const level2_call *call) {
            call->m * call->n < 4 * (index_t)PIECE && is_plain(call->a) && call->storage == FULL && call->y.inc == 1;
 }
 
+/* Then one pass over y also applies beta. */
+INLINE bool is_one_run_of_dots(const level2_call *call) {
+    return is_transposed(call->a) && call->a.kind == GENERAL && call->storage == FULL &&
+           (call->m > SHORT_COLUMNS || min(call->m, call->n) >= LEAST_GROUPED) && call->m * call->n <= PIECE &&
+           call->x.inc == 1 && call->y.inc == 1;
+}
+
 INLINE bool suits_small_kernel(const level2_call *call) {
     if (call->a.kind != GENERAL)
         return is_small(call, SMALL_MIRRORED);
@@ -272,6 +280,8 @@ outcome cpu_gemv(const executor *on, const void *record) {
     const level2_call *call = record;
     if (LIKELY(call->alpha != 0 && fits_registers(call)))
         return kernels()->multiply_into_registers(call);
+    if (call->alpha != 0 && is_one_run_of_dots(call))
+        return kernels()->multiply_transposed(call);
     return call->alpha != 0 && suits_small_kernel(call) ? kernels()->multiply_small(call) : multiply_by_columns(call);
 }
 

@@ -1,6 +1,6 @@
 #include "backends/cpu/packed.h"
 
-enum { PREFETCHES_FROM = 190 /* rows and depth together */ };
+enum { PREFETCHES_FROM = 140 /* rows and depth together */ };
 
 void pack_column(const packed_matrix *to, index_t l, const scalar *from) {
     index_t height = to->set->tile_rows, whole = to->m / height;

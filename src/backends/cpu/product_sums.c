@@ -5,27 +5,63 @@
 
 enum { JOINED_DEPTH = 32, JOINED_BYTES = MIB, SQUARE_TILES = 5, SQUARE_ORDER_PER_TERM = 4 };
 
+typedef struct {
+    const product_call *terms[2];
+    int width;
+    scalar *copies; /* of both operands, for each thread */
+} joined_job;
+
+INLINE index_t ld_for(index_t rows) { return rows * SCALAR_BYTES < KIB ? rows : padded_ld(rows); }
+
+INLINE index_t joined_scalars(const product_call *call) {
+    return round_up(2 * call->k * (round_up(call->n, kernels()->tile_rows) + ld_for(call->n)), CACHE_LINE);
+}
+
+/* Each thread copies what it reads, which is quicker than fetching a copy that another has made. */
+static void multiply_joined_part(void *context, index_t task, int worker) {
+    const joined_job *job = context;
+    const product_call *call = job->terms[0];
+    index_t n = call->n, k = call->k;
+    column_run own = job->width > 1 ? trapezoid_of(call->c.stored, n, job->width, task) : (column_run){{0, n}, {0, n}};
+    index_t m = length(own.rows), columns = length(own.columns);
+    if (columns == 0)
+        return;
+    const kernel_set *set = kernels();
+    index_t height = set->tile_rows, ldb = ld_for(columns);
+    scalar *a = job->copies + worker * joined_scalars(call), *b = a + 2 * round_up(m, height) * k;
+    for (index_t term = 0; term < 2; term++) {
+        const product_call *from = job->terms[term];
+        for (index_t i = 0; i < m; i += height) {
+            matrix panel = block_at(from->a, own.rows.first + i, 0);
+            set->copy_block(min(height, m - i), k, &panel, a + (2 * i + term * height) * k, height);
+        }
+        matrix right = transposed(block_at(from->b, 0, own.columns.first));
+        set->copy_block(columns, k, &right, b + term * k * ldb, ldb);
+        for (index_t l = 0, rows = ldb == columns ? k : 1; l < k && from->alpha != 1; l += rows) {
+            vector scaled = adjacent(b + (term * k + l) * ldb);
+            set->axpby(&(update_call){rows * columns, scaled, scaled, 0, from->alpha});
+        }
+    }
+    block_product block = unpacked_block(
+        &(product_call){m, columns, 2 * k, general(a, height), transposed(general(b, ldb)), call->c, 1, call->beta},
+        height);
+    block.c = at(call->c, own.rows.first, own.columns.first), block.diagonal = own.rows.first - own.columns.first;
+    block.a_panel_step = 2 * k * height, block.prefetches = m * columns * SCALAR_BYTES > tuning.level2_bytes;
+    set->multiply_block(&block);
+}
+
 /* With few terms the time goes into passing over C, so the two products become one of twice the depth. */
 static bool multiply_joined(const product_call *first, const product_call *second) {
-    index_t n = first->n, k = first->k, bytes = 4 * n * k * SCALAR_BYTES;
-    stack_room room;
-    scalar *a = k <= JOINED_DEPTH && bytes <= JOINED_BYTES ? room_or_scratch(&room, bytes) : NULL;
-    if (!a)
+    index_t n = first->n, k = first->k, bytes = joined_scalars(first) * SCALAR_BYTES;
+    if (k > JOINED_DEPTH || bytes > JOINED_BYTES)
         return false;
-    scalar *b = a + 2 * n * k;
-    const kernel_set *set = kernels();
-    for (index_t term = 0; term < 2; term++) {
-        const product_call *own = term ? second : first;
-        matrix b_transposed = transposed(own->b);
-        vector scaled = {a + term * n * k, 1};
-        set->copy_block(n, k, &own->a, scaled.data, n);
-        set->copy_block(n, k, &b_transposed, b + term * n * k, n);
-        if (own->alpha != 1)
-            set->axpby(&(update_call){n * k, scaled, scaled, 0, own->alpha});
-    }
-    cpu_product(&cpu_executor,
-                &(product_call){n, n, 2 * k, general(a, n), transposed(general(b, n)), first->c, 1, first->beta});
-    release_unless_room(&room, a);
+    index_t serial = arithmetic_nanoseconds(n * n * k) + streaming_nanoseconds(n * n / 2);
+    joined_job job = {{first, second}, .width = width_for_product(serial)};
+    stack_room room;
+    if (!(job.copies = room_or_scratch(&room, job.width * bytes)))
+        return false;
+    parallel_for(job.width, job.width, multiply_joined_part, &job);
+    release_unless_room(&room, job.copies);
     return true;
 }
 

@@ -21,3 +21,6 @@ INLINE void list_definite(array_list *list, system_call *call, direction factor)
     add_matrix(list, &call->b, call->n, call->nrhs, IN_PLACE);
     list->info = &call->info;
 }
+
+/* False, with nothing done, if there is no memory. */
+bool factor_in_strips(const system_call *call) PER_PRECISION(factor_in_strips);

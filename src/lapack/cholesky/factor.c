@@ -1,18 +1,25 @@
 /* potrf, by recursion (Gustavson, 1997) down to the executor's panel kernel. A large matrix goes tile by tile instead,
- * as a task graph (Buttari, Langou, Kurzak and Dongarra, 2009). An upper triangle is read as the adjoint of a lower
- * one. */
+ * as a task graph (Buttari, Langou, Kurzak and Dongarra, 2009), and on many cores a middling one by strips. An upper
+ * triangle is read as the adjoint of a lower one. */
 #include "backends/cpu/cpu.h"
 #include "lapack/cholesky/cholesky.h"
 #include "runtime/pool.h"
+#include "runtime/processor.h"
 
 enum {
     CPU_MULTIPLE = 8, /* of the leading block's order, for the gemm kernel's tiles */
-    TILES_FROM = 768,
+    TILES_FROM = 384,
+    STRIPS_FROM = 192,
+    STRIPS_BELOW = 640,
     BUFFERS = 3, /* so many panels may be in use at once */
 };
 
 /* A larger tile makes better products, and a longer critical path. */
-static const size_step tile_orders[] = {{4000, 192}, {2000, 144}, {0, 96}};
+static index_t tile_order(index_t n) {
+    static const size_step on_few_cores[] = {{4000, 192}, {2000, 144}, {640, 96}, {0, 72}},
+                           on_many_cores[] = {{3600, 192}, {2200, 144}, {1400, 120}, {0, 72}};
+    return size_for(has_many_cores() ? on_many_cores : on_few_cores, n);
+}
 
 static matrix block_of_l(const system_call *call, range rows, range columns) {
     return block_at(lower_factor(call->a), rows.first, columns.first);
@@ -76,26 +83,43 @@ static matrix adjoint_copy(const tile_job *job, index_t buffer) {
                    padded_ld(job->order));
 }
 
+/* Every solve reads the tile on the diagonal many times, so its columns should be close. */
+static matrix diagonal_copy(const tile_job *job, index_t step) {
+    return shaped(TRIANGULAR, job->call->a.stored, adjoint_copy(job, buffer_for(job, step, (range){step, step + 1})));
+}
+
 static void factor_task(void *context, const task *self) {
     tile_job *job = context;
     if (self->step >= job->failed_step)
         return;
-    factor(job->on, job->call, panel_of(job, self->step));
-    if (*job->call->info > 0)
+    range panel = panel_of(job, self->step);
+    factor(job->on, job->call, panel);
+    if (*job->call->info > 0) {
         job->failed_step = self->step;
+    } else if (panel.end < job->call->n) {
+        matrix copy = diagonal_copy(job, self->step);
+        kernels()->claim_block(job->order, job->order, &copy);
+        lacpy(job->on, job->order, job->order,
+              shaped(TRIANGULAR, copy.stored, block_at(job->call->a, panel.first, panel.first)), copy);
+    }
 }
 
+/* L21 = A21 inv(L11^H), in its place and in both forms that the updates read. */
 static void solve_task(void *context, const task *self) {
     const tile_job *job = context;
     range panel = panel_of(job, self->step), rows = span_of(job, self->rows);
     if (self->step >= job->failed_step)
         return;
-    solve(job->on, job->call, panel, rows);
     index_t buffer = buffer_for(job, self->step, self->rows);
-    matrix l21 = block_of_l(job->call, rows, panel);
-    pack(job->on, &job->packed[buffer], length(rows), length(panel), l21,
-         job->copies + buffer * copy_scalars(job->order));
-    copy_matrix(job->on, length(panel), length(rows), adjoint(l21), adjoint_copy(job, buffer));
+    const kernel_set *set = kernels();
+    packing_solve step = {length(rows),
+                          length(panel),
+                          adjoint(lower_factor(diagonal_copy(job, self->step))),
+                          block_of_l(job->call, rows, panel),
+                          adjoint(adjoint_copy(job, buffer)),
+                          job->copies + buffer * copy_scalars(job->order)};
+    set->solve_and_pack(&step);
+    job->packed[buffer] = (packed_operand){step.m, step.n, step.x, step.panels, set};
 }
 
 /* A(i, j) -= L(i, k) L(j, k)^H */
@@ -122,10 +146,11 @@ static region buffer_cells(const tile_job *job, index_t step, range tiles) {
 static void submit_tiles(task_graph *graph, const tile_job *job) {
     for (index_t k = 0; k < job->tiles; k++) {
         range own = {k, k + 1};
-        submit(graph, (task){factor_task, k, .is_urgent = true}, (footprint){.writes = {{own, own}}});
+        submit(graph, (task){factor_task, k, .is_urgent = true},
+               (footprint){.writes = {{own, own}, buffer_cells(job, k, own)}});
         EACH_TILE (i, k + 1) {
             submit(graph, (task){solve_task, k, i, own, .is_urgent = true},
-                   (footprint){{{own, own}}, {{i, own}, buffer_cells(job, k, i)}});
+                   (footprint){{buffer_cells(job, k, own)}, {{i, own}, buffer_cells(job, k, i)}});
         }
         EACH_TILE (j, k + 1) {
             EACH_TILE (i, j.first) {
@@ -137,7 +162,7 @@ static void submit_tiles(task_graph *graph, const tile_job *job) {
 }
 
 static bool factor_in_tiles(const executor *on, const system_call *call) {
-    index_t n = call->n, order = size_for(tile_orders, n), tiles = divide_up(n, order);
+    index_t n = call->n, order = tile_order(n), tiles = divide_up(n, order);
     tile_job job = {on, call, order, tiles, .failed_step = tiles};
     layout_cursor memory = {0};
     do {
@@ -154,11 +179,17 @@ static bool factor_in_tiles(const executor *on, const system_call *call) {
     return true;
 }
 
+static bool factor_in_pieces(const executor *on, const system_call *call) {
+    if (call->n >= STRIPS_FROM && call->n < STRIPS_BELOW && has_many_cores())
+        return factor_in_strips(call);
+    return call->n >= TILES_FROM && factor_in_tiles(on, call);
+}
+
 static outcome potrf(const executor *on, const void *record) {
     const system_call *call = record;
     if (on->on_device)
         factor_definite_columns_on_device(on, call, (range){0, call->n});
-    else if (!is_cpu(on) || call->n < TILES_FROM || !factor_in_tiles(on, call))
+    else if (!is_cpu(on) || !factor_in_pieces(on, call))
         factor(on, call, (range){0, call->n});
     return DONE;
 }

@@ -7,7 +7,10 @@
 
 enum { PIECE_ROWS = 1024, MAX_PIECES = 32, TASK_COLUMNS = 96, LEAST_TASK_ELEMENTS = 8192, FEW_ROWS = 2 };
 enum { SHORT_LQ_ROW = 6, SMALL_LQ_WORK = 64 * KIB, OBLONG_LQ_RATIO = IS_COMPLEX ? 1 : 3 };
-enum { PACKED_FROM_COLUMNS = 160, LEAST_PACKED_WIDTH = 48, MANY_CORES = 12 };
+enum { PACKED_FROM_COLUMNS = 160, LEAST_PACKED_WIDTH = 48 };
+/* Where a vector is a cache line, each misaligned one crosses two. A copy of the panel then pays, unless the matrix is
+ * small or its columns come from memory. */
+enum { LEAST_ALIGNED_ROWS = 512, LEAST_ALIGNED_COLUMNS = 48, MOST_ALIGNED_BYTES = MIB };
 enum { LONG_RATIO = 8 }; /* of the longer side to the shorter, from which a matrix counts as tall or wide */
 
 /* Between these sizes a product of two entries neither overflows nor loses digits, nor does a sum of such. */
@@ -43,6 +46,15 @@ static void pass_over_piece(void *context, index_t piece, int worker) {
     kernels()->reflect_and_measure(&job->pass, rows, job->pieces[piece].sums);
 }
 
+/* The last column, which no pass comes after. */
+static void scale_piece(void *context, index_t piece, int worker) {
+    (void)worker;
+    const pass_job *job = context;
+    index_t n = job->pass.width;
+    range rows = intersect(piece_of(job->m, job->piece_rows, piece), (range){n, job->m});
+    scal(&cpu_executor, length(rows), job->pass.scale, adjacent(job->pass.a + rows.first + (n - 1) * job->pass.ld));
+}
+
 static void measure_piece(void *context, index_t piece, int worker) {
     (void)worker;
     pass_job *job = context;
@@ -70,11 +82,11 @@ static bool is_moderate(pass_job *job, int width, index_t pieces) {
 /* v is the column's tail times a number. So the tail's products with the other columns, which are gathered while the
  * previous reflector is applied, give both this reflector and its effect. Returns how many columns it has factored:
  * it stops at a tail too small to be squared, and does not start unless all columns are moderate. */
-static index_t factor_in_single_passes(const executor *on, index_t m, index_t n, matrix a, scalar *tau, matrix s) {
+static index_t factor_in_single_passes(index_t m, index_t n, matrix a, scalar *tau, matrix s) {
     pass_job job;
     job.pass = (qr_pass){a.data, a.ld, n, .column = 0};
     index_t pieces = piece_count(m);
-    job.m = m, job.piece_rows = round_up(divide_up(m, pieces), CACHE_LINE);
+    job.m = m, job.piece_rows = even_rows(m, pieces);
     int width = pieces > 1 ? width_for(streaming_nanoseconds(m * n)) : 1;
     if (!is_moderate(&job, width, pieces))
         return 0;
@@ -104,7 +116,7 @@ static index_t factor_in_single_passes(const executor *on, index_t m, index_t n,
                 *at(a, j, c) += job.pass.weights[c] = -conjugate(tau[j]) * product;
         }
     }
-    scal(on, m - n, job.pass.scale, adjacent(at(a, n, n - 1)));
+    parallel_for(width, pieces, scale_piece, &job);
     return n;
 }
 
@@ -142,7 +154,7 @@ static void apply_panel(const executor *on, const block_reflector *block, const 
 static void factor_panel(const executor *on, const block_reflector *block, scalar *tau, bool is_applied, scalar *work) {
     index_t m = block->m, k = block->k;
     if (k <= MAX_QR_PANEL) {
-        index_t done = factor_in_single_passes(on, m, k, block->v, tau, block->s);
+        index_t done = factor_in_single_passes(m, k, block->v, tau, block->s);
         factor_plainly(on, m, k, done, block->v, tau);
         if (is_applied)
             done == k ? write_out_top(block) : complete_block(on, block, tau);
@@ -169,7 +181,8 @@ typedef struct {
     scalar *tau;
     block_reflector blocks[PANEL_BUFFERS];
     scalar *work;   /* `width` scalars for each column of A */
-    matrix upright; /* for a panel of a transposed A */
+    matrix upright; /* for a panel of a transposed A, or of one that it `aligns` */
+    bool aligns;
     scalar *copies; /* for the packed forms of V, if many tasks use each */
     packed_operand packed[PANEL_BUFFERS][2];
 } qr_job;
@@ -188,18 +201,39 @@ static void pack_block(qr_job *job, index_t buffer) {
     block->packed = job->packed[buffer];
 }
 
+typedef struct {
+    index_t m, n, piece_rows;
+    matrix from, to;
+} copy_job;
+
+static void copy_piece(void *context, index_t piece, int worker) {
+    (void)worker;
+    const copy_job *job = context;
+    range rows = piece_of(job->m, job->piece_rows, piece);
+    copy_matrix(&cpu_executor, length(rows), job->n, block_at(job->from, rows.first, 0),
+                block_at(job->to, rows.first, 0));
+}
+
+/* By rows, as the passes go. */
+static void copy_panel(index_t m, index_t n, matrix from, matrix to) {
+    index_t pieces = piece_count(m);
+    parallel_for(width_for(streaming_nanoseconds(2 * m * n)), pieces, copy_piece,
+                 &(copy_job){m, n, even_rows(m, pieces), from, to});
+}
+
 static void factor_task(void *context, const task *self) {
     qr_job *job = context;
     range panel = self->columns;
     block_reflector *block = &job->blocks[self->step % PANEL_BUFFERS];
     matrix own = block_at(job->a, panel.first, panel.first);
     block->packed = NULL;
-    block->m = job->m - panel.first, block->k = length(panel), block->v = is_transposed(own) ? job->upright : own;
-    if (is_transposed(own))
-        copy_matrix(job->on, block->m, block->k, own, job->upright);
+    bool is_copied = is_transposed(own) || (job->aligns && job->m - panel.first >= LEAST_ALIGNED_ROWS);
+    block->m = job->m - panel.first, block->k = length(panel), block->v = is_copied ? job->upright : own;
+    if (is_copied)
+        copy_panel(block->m, block->k, own, job->upright);
     factor_panel(job->on, block, job->tau + panel.first, panel.end < job->n, job->work + panel.first * job->width);
-    if (is_transposed(own))
-        copy_matrix(job->on, block->m, block->k, job->upright, own);
+    if (is_copied)
+        copy_panel(block->m, block->k, job->upright, own);
     block->v = own;
     if (job->copies && job->n - panel.end >= PACKED_FROM_COLUMNS && block->m > block->k)
         pack_block(job, self->step % PANEL_BUFFERS);
@@ -221,9 +255,9 @@ static bool is_small_lq(index_t m, index_t n) {
 
 /* Many cores wait for the panels, so there a narrower one gains more than its products lose. */
 static index_t panel_width(index_t m, index_t n) {
-    static const size_step on_many_cores[] = {{6000, 96}, {2400, 48}, {0, 24}};
+    static const size_step on_many_cores[] = {{6000, 96}, {2400, 48}, {1200, 24}, {0, 16}};
     index_t usual = block_width(m, n / 2), narrow = size_for(on_many_cores, min(m, n));
-    return narrow < usual && cores_of_machine() >= MANY_CORES ? narrow : usual;
+    return narrow < usual && has_many_cores() ? narrow : usual;
 }
 
 void factor_by_columns(const executor *on, index_t m, index_t n, matrix a, scalar *tau) {
@@ -236,6 +270,8 @@ void factor_by_columns(const executor *on, index_t m, index_t n, matrix a, scala
     bool is_tall = m > LONG_RATIO * n, packs = width >= LEAST_PACKED_WIDTH && !is_tall && !is_transposed(a) &&
                                                is_direct(on) && n > PACKED_FROM_COLUMNS;
     qr_job job = {on, m, n, width, a, tau, .upright = general(NULL, padded_ld(m))};
+    job.aligns = kernels()->vector_bytes == CACHE_LINE && m >= LEAST_ALIGNED_ROWS && n >= LEAST_ALIGNED_COLUMNS &&
+                 m * SCALAR_BYTES <= MOST_ALIGNED_BYTES;
     layout_cursor memory = {0};
     do {
         for (int buffer = 0; buffer < PANEL_BUFFERS; buffer++) {
@@ -243,7 +279,7 @@ void factor_by_columns(const executor *on, index_t m, index_t n, matrix a, scala
             job.blocks[buffer].s = general(CARVE(&memory, scalar, width * width), width);
         }
         job.work = CARVE(&memory, scalar, width * n);
-        job.upright.data = CARVE(&memory, scalar, is_transposed(a) ? job.upright.ld * width : 0);
+        job.upright.data = CARVE(&memory, scalar, is_transposed(a) || job.aligns ? job.upright.ld * width : 0);
         job.copies = packs ? CARVE(&memory, scalar, PANEL_BUFFERS * packed_scalars(&job)) : NULL;
     } while (needs_placing(&memory));
     if (!memory.base) {
@@ -251,8 +287,9 @@ void factor_by_columns(const executor *on, index_t m, index_t n, matrix a, scala
         return;
     }
     int threads = is_tall ? 1 : width_for(arithmetic_nanoseconds(m * n * width) / 2);
-    index_t task_width =
-        is_tall ? n : max(min(2 * width, TASK_COLUMNS), n > LONG_RATIO * m ? LEAST_TASK_ELEMENTS / m : 0);
+    index_t task_width = is_tall ? n
+                                 : max(min((has_many_cores() ? 1 : 2) * width, TASK_COLUMNS),
+                                       n > LONG_RATIO * m ? LEAST_TASK_ELEMENTS / m : 0);
     task_width = round_up(task_width, width);
     int earlier_team = keep_team(is_tall && piece_count(m) > 2 ? (int)min(pool_width(), piece_count(m)) : 0);
     factor_by_panels(on, &(panel_schedule){n, rank, width, task_width, threads, &job, factor_task, update_task});
