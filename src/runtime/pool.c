@@ -23,6 +23,7 @@ enum {
     STALL_NANOSECONDS = 1000000, /* a wait this long means that somebody lost a core */
     BACKOFF_FACTOR = 20,         /* so stalls cost a twentieth of the time at most */
     LEAST_TEAM_NANOSECONDS = 4000,
+    CONTENTION_NANOSECONDS = 2000000000,
     PAUSES_PER_YIELD = 256,
     MAX_TICKETS = 0xffff,
     WIDTH_BITS = 9,
@@ -52,7 +53,7 @@ static struct {
     _Alignas(2 * CACHE_LINE) atomic_bool taken;
     int workers;
     _Atomic int sleepers, awake;
-    _Atomic int64_t last_short_request, last_stall, backoff_until;
+    _Atomic int64_t last_short_request, last_stall, backoff_until, last_refusal;
 
     lane lanes[MAX_THREADS];
 } pool;
@@ -285,9 +286,20 @@ static void share_out(int width, index_t count, pool_task *task, void *context) 
     }
 }
 
+static bool takes_pool(void) {
+    if (!atomic_exchange(&pool.taken, true))
+        return true;
+    atomic_store_explicit(&pool.last_refusal, nanoseconds(), memory_order_relaxed);
+    return false;
+}
+
+bool is_pool_contended(void) {
+    return pool.last_refusal != 0 && nanoseconds() - pool.last_refusal < CONTENTION_NANOSECONDS;
+}
+
 void parallel_for(int width, index_t count, pool_task *task, void *context) {
     width = (int)min(width, count);
-    if (width < 2 || inside_loop || atomic_exchange(&pool.taken, true)) {
+    if (width < 2 || inside_loop || !takes_pool()) {
         for (index_t chunk = 0; chunk < count; chunk++)
             task(context, chunk, 0);
         return;

@@ -19,6 +19,9 @@ int keep_team(int width);
 
 bool is_in_parallel_loop(void);
 
+/* Whether a loop has lately had to run alone because the pool was taken. */
+bool is_pool_contended(void);
+
 /* How many threads a loop could have now. */
 int pool_width(void);
 

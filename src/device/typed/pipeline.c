@@ -1,6 +1,7 @@
 #include "device/typed/pipeline.h"
 
 #include "device/executor.h"
+#include "device/transit.h"
 #include "runtime/blocks.h"
 #include "runtime/clock.h"
 #include "runtime/fpu.h"
@@ -8,7 +9,10 @@
 
 #include <sched.h>
 
-enum { PAUSE_NANOSECONDS = 700000 };
+/* The threads wait so long for a step before they leave the pool. Waking them again costs, so they are in no hurry
+ * unless another caller wants it. */
+enum { PAUSE_NANOSECONDS = 5000000, CONTENDED_PAUSE_NANOSECONDS = 300000 };
+enum { UNCACHED_BYTES = 24 * MIB, IDLE_NANOSECONDS = 15000 };
 enum { SMALLEST_CHUNK = 128 * KIB, DIRECT_CHUNK = 8 * MIB, PATIENCE_NANOSECONDS = 2000000, NAP_NANOSECONDS = 50000 };
 
 /* Operands are aligned on the device, and so are their columns unless they are short. */
@@ -102,6 +106,8 @@ typedef struct {
     range rows, columns;
 } chunk;
 
+static index_t bytes_in(chunk piece) { return length(piece.rows) * length(piece.columns) * SCALAR_BYTES; }
+
 static chunk find_chunk(transfer *blocks, int count, index_t number) {
     transfer *block = blocks + count - 1;
     while (block->first_chunk > number)
@@ -169,6 +175,9 @@ void unstage(const transfer *block, range rows, range columns, const scalar *fro
         if (block->host_inc != 1)
             for (index_t i = own.first; i < own.end; i++)
                 *host_element(block, i, j) = from[i - rows.first];
+        else if (block->passes_caches && length(own) * SCALAR_BYTES >= KIB)
+            copy_past_caches(host_element(block, own.first, j), from + (own.first - rows.first),
+                             length(own) * SCALAR_BYTES);
         else if (length(own) > 0)
             memcpy(host_element(block, own.first, j), from + (own.first - rows.first),
                    (size_t)length(own) * sizeof *from);
@@ -213,8 +222,8 @@ static pending_copy start_upload(pipeline_run *run, int queue) {
 }
 
 static bool is_computed_soon(pipeline_run *run, index_t steps) {
-    for (int64_t until = nanoseconds() + PAUSE_NANOSECONDS; run->steps_done < steps; sched_yield()) {
-        if (nanoseconds() > until)
+    for (int64_t began = nanoseconds(); run->steps_done < steps; sched_yield()) {
+        if (nanoseconds() - began > (is_pool_contended() ? CONTENDED_PAUSE_NANOSECONDS : PAUSE_NANOSECONDS))
             run->pauses = true;
         if (run->pauses || run->status != DEVICE_OK)
             return false;
@@ -243,7 +252,7 @@ static void finish_copy(pipeline_run *run, int queue, pending_copy *done) {
     bool has_arrived = done->way != IDLE && (length(piece.rows) <= 0 ||
                                              succeeds(run, run->device->plugin->finish(run->device->context, queue)));
     if (has_arrived && length(piece.rows) > 0)
-        run->bytes_moved += length(piece.rows) * length(piece.columns) * SCALAR_BYTES;
+        run->bytes_moved += bytes_in(piece);
     if (has_arrived && done->way == GOING_UP) {
         piece.block->chunks_left--;
     } else if (has_arrived && await(run, &run->downloads_arrived, (range){done->number, done->number + 1})) {
@@ -259,6 +268,7 @@ static void finish_copy(pipeline_run *run, int queue, pending_copy *done) {
 static void copy_task(void *run, index_t task, int worker) {
     (void)task;
     pending_copy earlier = {.way = IDLE};
+    bool has_time = true; /* because the link is the slower, as it is while every thread sends its first chunk */
     for (int queue = COMPUTE_QUEUES + 2 * worker, other = queue + 1;;) {
         pending_copy next = worker % 3 == 2 ? start_download(run, queue, false) : (pending_copy){.way = IDLE};
         if (next.way == IDLE)
@@ -267,7 +277,12 @@ static void copy_task(void *run, index_t task, int worker) {
             next = start_download(run, queue, earlier.way == IDLE);
         if (next.way == IDLE && earlier.way == IDLE)
             return;
+        if (next.way == GOING_UP && has_time && !next.piece.block->is_direct)
+            demote_lines(staging_of(run, queue), bytes_in(next.piece));
+        int64_t began = nanoseconds();
+        bool is_upload = earlier.way == GOING_UP;
         finish_copy(run, other, &earlier);
+        has_time = is_upload ? nanoseconds() - began > IDLE_NANOSECONDS : has_time;
         if (next.way == COMING_DOWN)
             finish_copy(run, queue, &next);
         earlier = next;
@@ -313,8 +328,8 @@ static index_t total_bytes(const transfer *blocks, int count) {
 }
 
 device_status run_pipeline(pipeline *plan) {
-    index_t bytes =
-        max(total_bytes(plan->uploads, plan->upload_count), total_bytes(plan->downloads, plan->download_count));
+    index_t download_bytes = total_bytes(plan->downloads, plan->download_count),
+            bytes = max(total_bytes(plan->uploads, plan->upload_count), download_bytes);
     int width = pool_width();
 
     if (width > 4 && plan->step_count > 0) /* the device's thread spins while it waits, so it needs a core */
@@ -328,6 +343,8 @@ device_status run_pipeline(pipeline *plan) {
                         .device = plan->backend->device,
                         .upload_chunks = cut_into_chunks(plan, plan->uploads, plan->upload_count, chunk_bytes),
                         .download_chunks = cut_into_chunks(plan, plan->downloads, plan->download_count, chunk_bytes)};
+    for (int i = 0; i < plan->download_count; i++)
+        plan->downloads[i].passes_caches = download_bytes >= UNCACHED_BYTES;
     int64_t began = nanoseconds();
     if (plan->step_count > 0)
         start_job(&plan->backend->device->worker, run_steps, &run);

@@ -24,6 +24,7 @@ typedef struct {
     bool is_disposable; /* the host's block holds nothing that the CPU would need, should a download fail half-way */
 
     bool is_direct; /* the program's memory is pinned, and is not staged */
+    bool passes_caches;
     int steps_needed;
     index_t chunk_rows, chunk_columns, first_chunk;
     _Atomic index_t chunks_left;
