@@ -14,6 +14,9 @@ enum {
     MAX_QR_PANEL = 8 / PARTS
 };
 
+/* What is prefetched of an A that comes from memory: its next k columns, or the rows below. */
+typedef enum __attribute__((packed)) { NOT_STREAMED, STREAMED_ACROSS, STREAMED_DOWN } a_stream;
+
 /* C = alpha A B + beta C for operands that fit the caches. A's rows are adjacent, and come in panels of tile_rows. */
 typedef struct {
     index_t m, n, k;
@@ -25,7 +28,8 @@ typedef struct {
     scalar alpha, beta;
     part stored;
     bool conjugate_b, real_diagonal;
-    bool prefetches, streams_a; /* C and the next columns of B; the next k columns of A */
+    bool prefetches; /* C and the next columns of B */
+    a_stream streams_a;
 } block_product;
 
 INLINE block_product unpacked_block(const product_call *call, index_t tile_rows) {

@@ -1,7 +1,7 @@
 /* The one loop behind every element-by-element kernel. Inlining turns the function pointer into plain code. */
 #pragma once
 
-#include "cpu/simd.h"
+#include "cpu/realign.h"
 
 enum { ALIGN_FROM = 16 * SPAN };
 
@@ -79,17 +79,26 @@ INLINE map_plan moved_on(map_plan plan, index_t count) {
     return plan.x += count, plan.y += count, plan.z += count, plan;
 }
 
-/* The first two vectors overlap as well, which lets the stores after them be aligned. */
-INLINE void map(index_t n, map_plan plan) {
-    enum { UNROLLED = 4, STEP = UNROLLED * SPAN };
-    if (n >= ALIGN_FROM) {
-        index_t head = SPAN - (index_t)((uintptr_t)plan.y % VECTOR_BYTES / sizeof(scalar));
-        vec_pair first = map_at(plan, 0), second = map_at(plan, head);
-        store_at(plan, 0, first);
-        store_at(plan, head, second);
-        plan = moved_on(plan, head + SPAN), n -= head + SPAN;
+enum { UNROLLED = 4, MAP_STEP = UNROLLED * SPAN };
+
+/* Returns how many it has done, which leaves at least a vector. */
+INLINE index_t map_realigned(index_t n, map_plan plan) {
+    index_t i = 0;
+    for (vector_reader xs = reader_at(plan.x); i + MAP_STEP + SPAN <= n; i += MAP_STEP) {
+        vec_pair results[UNROLLED];
+        UNROLL
+        for (index_t u = 0; u < UNROLLED; u++)
+            results[u] =
+                plan.apply(plan.constants, read_next(&xs), load(plan.y + i + u * SPAN), load(plan.z + i + u * SPAN));
+        UNROLL
+        for (index_t u = 0; u < UNROLLED; u++)
+            store_at(plan, i + u * SPAN, results[u]);
     }
-    for (; n >= STEP + SPAN; n -= STEP, plan = moved_on(plan, STEP)) {
+    return i;
+}
+
+INLINE void map_in_steps(index_t n, map_plan plan) {
+    for (; n >= MAP_STEP + SPAN; n -= MAP_STEP, plan = moved_on(plan, MAP_STEP)) {
         vec_pair results[UNROLLED];
         UNROLL
         for (index_t u = 0; u < UNROLLED; u++)
@@ -99,6 +108,20 @@ INLINE void map(index_t n, map_plan plan) {
             store_at(plan, u * SPAN, results[u]);
     }
     map_short(n, plan);
+}
+
+/* The first vector overlaps its neighbour as the last does, which lets the stores between them be aligned. */
+INLINE void map(index_t n, map_plan plan) {
+    if (n < ALIGN_FROM) {
+        map_in_steps(n, plan);
+        return;
+    }
+    index_t done = SPAN - (index_t)((uintptr_t)plan.y % VECTOR_BYTES / sizeof(scalar));
+    vec_pair first = map_at(plan, 0);
+    if (!plan.writes_x && is_worth_realigning(n, plan.x + done))
+        done += map_realigned(n - done, moved_on(plan, done));
+    map_in_steps(n - done, moved_on(plan, done));
+    store_at(plan, 0, first);
 }
 
 INLINE void map_into(index_t n, mapping *apply, const factor *constants, const scalar *x, scalar *y) {

@@ -87,7 +87,7 @@ INLINE void finish_tile(tile_shape shape, const block_product *block, vec result
         write_tile(shape, block, result, c, ZERO_BETA);
 }
 
-enum { LEAST_SPREAD_DEPTH = 64, COLUMNS_AHEAD = 12 };
+enum { LEAST_SPREAD_DEPTH = 64, COLUMNS_AHEAD = 12, TILES_AHEAD = 2 };
 
 /* Whole tiles of a packed A, where a tile's operands overflow the level-1 cache. All of a tile's prefetches at once
  * would hold up its own loads, so those for each column of C and of the next B come before a share of the terms. */
@@ -131,11 +131,15 @@ INLINE void run_tiles(tile_shape shape, const block_product *block, const scalar
     for (index_t t = 0; t < count; t++, a += block->a_panel_step, c += TILE_ROWS) {
         if (prefetches)
             prefetch_ahead(shape, block, b, c, piece_of(block->k, slice, t));
-        if (shape.vectors == TILE_VECTORS && block->streams_a && b == block->b)
+        a_stream stream = shape.vectors == TILE_VECTORS && b == block->b ? block->streams_a : NOT_STREAMED;
+        if (stream == STREAMED_ACROSS)
             prefetch_next_slab(block, a);
+        tile_inputs in = {a, b, block->k, block->a_step, block->b_step, block->ldb, block->conjugate_b};
         vec result[TILE_COLUMNS][TILE_VECTORS];
-        multiply_tile(
-            shape, (tile_inputs){a, b, block->k, block->a_step, block->b_step, block->ldb, block->conjugate_b}, result);
+        if (VECTOR_BYTES == CACHE_LINE && UNLIKELY(stream == STREAMED_DOWN))
+            multiply_tile_fetching(shape, in, TILES_AHEAD * (index_t)TILE_ROWS, result);
+        else
+            multiply_tile(shape, in, result);
         finish_tile(shape, block, result, c);
     }
 }

@@ -1,5 +1,6 @@
 /* Level-1 kernels that reduce vectors to a number. */
 #include "cpu/entries.h"
+#include "cpu/realign.h"
 #include "cpu/reductions.h"
 
 enum { SUMS = 8 / PARTS }; /* enough to hide the latency of an addition */
@@ -28,7 +29,16 @@ INLINE dot_sum accumulate_long(accumulation *add, index_t n, const scalar *x, co
         sums[SUMS - 1] =
             add(sums[SUMS - 1], load_into_last_lanes(x, head * PARTS), load_into_last_lanes(y, head * PARTS));
     const scalar *end = x + n;
-    for (x += head, y += head; end - x >= SUMS * (index_t)SPAN; x += SUMS * (index_t)SPAN, y += SUMS * (index_t)SPAN) {
+    x += head, y += head;
+    if (add == add_to_dot && is_worth_realigning(n, y)) {
+        for (vector_reader ys = reader_at(y); end - x >= (SUMS + 1) * (index_t)SPAN;
+             x += SUMS * (index_t)SPAN, y += SUMS * (index_t)SPAN) {
+            UNROLL
+            for (index_t s = 0; s < SUMS; s++)
+                sums[s] = add(sums[s], load(x + s * SPAN), read_next(&ys));
+        }
+    }
+    for (; end - x >= SUMS * (index_t)SPAN; x += SUMS * (index_t)SPAN, y += SUMS * (index_t)SPAN) {
         UNROLL
         for (index_t s = 0; s < SUMS; s++)
             sums[s] = add(sums[s], load(x + s * SPAN), load(y + s * SPAN));

@@ -85,9 +85,14 @@ INLINE void combine_sums(tile_shape shape, tile_sums sums, bool conjugate_b, vec
     }
 }
 
-INLINE void multiply_tile(tile_shape shape, tile_inputs in, vec result[TILE_COLUMNS][TILE_VECTORS]) {
+INLINE void multiply_tile_fetching(tile_shape shape, tile_inputs in, index_t ahead,
+                                   vec result[TILE_COLUMNS][TILE_VECTORS]) {
     tile_sums sums;
     clear_sums(shape, sums);
-    add_terms(shape, in, 0, sums);
+    add_terms(shape, in, ahead, sums);
     combine_sums(shape, sums, in.conjugate_b, result);
+}
+
+INLINE void multiply_tile(tile_shape shape, tile_inputs in, vec result[TILE_COLUMNS][TILE_VECTORS]) {
+    multiply_tile_fetching(shape, in, 0, result);
 }

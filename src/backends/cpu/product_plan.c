@@ -7,15 +7,16 @@ enum {
     LEAST_TASK_COLUMNS = 36,
     MAX_TASK_ROWS = 2048,
     STREAMED_DEPTH = 16,       /* columns of an unpacked A that the hardware can prefetch at once */
+    PREFETCHED_DEPTH = 32,     /* the same with the kernel's help */
     COLLIDING_BYTES = 2 * KIB, /* columns a multiple of this apart compete for a few sets of the level-1 cache */
     SHARED_LINE_WORK = 32 * KIB / (sizeof(scalar) * PARTS), /* multiply-adds, while a line changes its owner */
 };
 
 /* In tiles of C: how often an operand must be used for a copy of it to pay. */
 enum {
-    NEAR_ACROSS = 12,  /* up to this, an A that fits the level-1 cache is read where it lies */
-    STREAMED_DOWN = 4, /* a taller unpacked A is taken in short runs of columns */
-    FAR_B_DOWN = 2,    /* a transposed B whose rows are far apart is copied beyond this */
+    NEAR_ACROSS = 12,   /* up to this, an A that fits the level-1 cache is read where it lies */
+    SHORT_RUN_DOWN = 4, /* a taller unpacked A is taken in short runs of columns */
+    FAR_B_DOWN = 2,     /* a transposed B whose rows are far apart is copied beyond this */
     COLLIDING_B_DOWN = 64,
     PACKING_ACROSS = 4, /* packing A takes as long as multiplying it for so many */
     LEAST_TRIANGLE_DOWN = 4,
@@ -115,13 +116,19 @@ product_plan plan_product(const product_call *call, bool may_stream) {
     bool a_is_near = m * k <= level1 && !collides(call->a.ld);
     bool a_is_streamed = may_stream && a_is_plain && !a_is_near && n <= streamed_columns(plan.set);
     plan.packs_a = !a_is_plain || !(a_is_streamed || (a_is_near && n <= NEAR_ACROSS * tile_columns));
-    plan.depth =
-        even_size(k, a_is_streamed && m > STREAMED_DOWN * tile_rows ? STREAMED_DEPTH : panel_depth(plan.set), 2);
+    bool a_is_tall = a_is_streamed && m > SHORT_RUN_DOWN * tile_rows;
+    if (a_is_tall && m * k > level2)
+        plan.streams_a =
+            plan.set->vector_bytes == CACHE_LINE && m >= long_run(plan.set) ? STREAMED_DOWN : STREAMED_ACROSS;
+    plan.depth = even_size(k,
+                           plan.streams_a == STREAMED_DOWN ? PREFETCHED_DEPTH
+                           : a_is_tall                     ? STREAMED_DEPTH
+                                                           : panel_depth(plan.set),
+                           2);
     bool b_is_far = is_transposed(call->b) ? plan.depth * call->b.ld > 4 * level1 || collides(call->b.ld)
                                            : collides(call->b.ld) && m > COLLIDING_B_DOWN * tile_rows;
     plan.copies_b = is_mirrored(call->b) || (b_is_far && m > FAR_B_DOWN * tile_rows && !a_is_streamed);
-    bool has_long_runs = plan.set->vector_bytes == CACHE_LINE && m >= long_run(plan.set);
-    plan.streams_a = a_is_streamed && m > STREAMED_DOWN * tile_rows && m * k > level2 && !has_long_runs;
+
     plan.prefetches = !a_is_streamed && (m * n > level2 / 2 || k * n > level2 / 2);
     index_t serial =
         arithmetic_nanoseconds(m * n * k / (call->c.stored == WHOLE ? 1 : 2)) + streaming_nanoseconds(m * k + k * n);

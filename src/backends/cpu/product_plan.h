@@ -6,7 +6,8 @@
 typedef struct {
     product_call call;
     const kernel_set *set;
-    bool packs_a, streams_a, copies_b, prefetches;
+    a_stream streams_a;
+    bool packs_a, copies_b, prefetches;
     bool a_is_cached;   /* so that a task of few columns reads it where it lies */
     bool by_trapezoids; /* each thread has one run of a triangle's columns */
     bool shares_blocks; /* several tasks in a row take the same block of A */

@@ -55,7 +55,8 @@ static NOINLINE bool share_by_sides(triangular_op op, const triangular_call *cal
     int width = width_for(arithmetic_nanoseconds(sides * order * order / 2));
     if (width == 1 || 3 * sides < width * strip)
         return false;
-    leaf_job job = {*call, op, round_up(divide_up(sides, 2 * (index_t)width), strip)};
+    index_t narrow = round_up(divide_up(sides, width), kernels()->vector_bytes / SCALAR_BYTES);
+    leaf_job job = {*call, op, min(narrow, round_up(divide_up(sides, 2 * (index_t)width), strip))};
     parallel_for(width, divide_up(sides, job.task_sides), part_task, &job);
     return true;
 }

@@ -34,10 +34,10 @@ DECLARE_OPERATION(advance);
 OPERATION(advance, columns_call, .algorithm = advance);
 
 /* Every piece costs a wait, and a late update that nothing overlaps. So where nothing comes back early, the pieces
- * double, which is enough to keep ahead of the device. */
+ * triple, which is enough to keep ahead of the device. */
 static range piece_after(const column_steps *steps, index_t n, range before) {
     index_t width = round_up(max(NARROWEST_PIECE, divide_up(n, MOST_PIECES)), PIECE_MULTIPLE);
-    index_t end = steps->are_final ? before.end + width : 2 * before.end + width;
+    index_t end = steps->are_final ? before.end + width : 3 * before.end + width;
     return (range){before.end, end + width / 2 > n ? n : end};
 }
 

@@ -15,7 +15,7 @@ INLINE bool are_safe_divisors(index_t n, vector x, admission admits) {
 }
 
 /* Level 3 goes in at most so many panels, and is not split further once all its sizes are down to the smallest. */
-enum { MAX_PANELS = 8, NARROWEST_PANEL = 512, PANEL_MULTIPLE = 128, SMALLEST_SPLIT = 32 };
+enum { MAX_PANELS = 8, NARROWEST_PANEL = 256, PANEL_MULTIPLE = 128, SMALLEST_SPLIT = 32 };
 
 INLINE index_t panel_size(index_t total) {
     return round_up(divide_up(total, clamp(total / NARROWEST_PANEL, 1, MAX_PANELS)), PANEL_MULTIPLE);

@@ -12,7 +12,7 @@
 /* The threads wait so long for a step before they leave the pool. Waking them again costs, so they are in no hurry
  * unless another caller wants it. */
 enum { PAUSE_NANOSECONDS = 5000000, CONTENDED_PAUSE_NANOSECONDS = 300000 };
-enum { UNCACHED_BYTES = 24 * MIB, IDLE_NANOSECONDS = 15000 };
+enum { UNCACHED_BYTES = 24 * MIB };
 enum { SMALLEST_CHUNK = 128 * KIB, DIRECT_CHUNK = 8 * MIB, PATIENCE_NANOSECONDS = 2000000, NAP_NANOSECONDS = 50000 };
 
 /* Operands are aligned on the device, and so are their columns unless they are short. */
@@ -47,6 +47,7 @@ typedef struct {
     pipeline *plan;
     const device_state *device;
     index_t upload_chunks, download_chunks;
+    int width;
     _Alignas(CACHE_LINE) _Atomic index_t next_download;
     _Alignas(CACHE_LINE) _Atomic index_t downloads_arrived;
     _Alignas(CACHE_LINE) _Atomic index_t steps_done;
@@ -198,6 +199,12 @@ static bool is_admitted(pipeline_run *run, chunk piece, matrix pinned) {
     return islessequal(*scan.magnitude, run->plan->admits == MODERATE_VALUES ? LARGEST_ADMITTED : REAL_MAX);
 }
 
+/* Whether threads that stage at this rate have time to spare for making the link's work easier. */
+static bool outruns_link(const pipeline_run *run, index_t bytes, int64_t nanoseconds) {
+    const double least_lead = 1.1;
+    return 1e9 * (double)(run->width * bytes) > least_lead * run->plan->backend->rates.link_bytes * (double)nanoseconds;
+}
+
 /* A chunk on its way. */
 typedef struct {
     enum { IDLE, GOING_UP, COMING_DOWN } way;
@@ -213,9 +220,14 @@ static pending_copy start_upload(pipeline_run *run, int queue) {
             continue;
         }
         matrix pinned = pinned_place(run, queue, piece);
+        int64_t began = nanoseconds();
         if (!piece.block->is_direct)
             stage(piece, pinned.data);
-        if (is_admitted(run, piece, pinned) ? start_copy(run, queue, piece, true) : succeeds(run, DEVICE_REFUSED))
+        if (!is_admitted(run, piece, pinned))
+            return succeeds(run, DEVICE_REFUSED), (pending_copy){.way = IDLE};
+        if (!piece.block->is_direct && outruns_link(run, bytes_in(piece), nanoseconds() - began))
+            demote_lines(pinned.data, bytes_in(piece));
+        if (start_copy(run, queue, piece, true))
             return (pending_copy){GOING_UP, number, piece};
     }
     return (pending_copy){.way = IDLE};
@@ -268,7 +280,6 @@ static void finish_copy(pipeline_run *run, int queue, pending_copy *done) {
 static void copy_task(void *run, index_t task, int worker) {
     (void)task;
     pending_copy earlier = {.way = IDLE};
-    bool has_time = true; /* because the link is the slower, as it is while every thread sends its first chunk */
     for (int queue = COMPUTE_QUEUES + 2 * worker, other = queue + 1;;) {
         pending_copy next = worker % 3 == 2 ? start_download(run, queue, false) : (pending_copy){.way = IDLE};
         if (next.way == IDLE)
@@ -277,12 +288,7 @@ static void copy_task(void *run, index_t task, int worker) {
             next = start_download(run, queue, earlier.way == IDLE);
         if (next.way == IDLE && earlier.way == IDLE)
             return;
-        if (next.way == GOING_UP && has_time && !next.piece.block->is_direct)
-            demote_lines(staging_of(run, queue), bytes_in(next.piece));
-        int64_t began = nanoseconds();
-        bool is_upload = earlier.way == GOING_UP;
         finish_copy(run, other, &earlier);
-        has_time = is_upload ? nanoseconds() - began > IDLE_NANOSECONDS : has_time;
         if (next.way == COMING_DOWN)
             finish_copy(run, queue, &next);
         earlier = next;
@@ -341,6 +347,7 @@ device_status run_pipeline(pipeline *plan) {
 
     pipeline_run run = {.plan = plan,
                         .device = plan->backend->device,
+                        .width = width,
                         .upload_chunks = cut_into_chunks(plan, plan->uploads, plan->upload_count, chunk_bytes),
                         .download_chunks = cut_into_chunks(plan, plan->downloads, plan->download_count, chunk_bytes)};
     for (int i = 0; i < plan->download_count; i++)

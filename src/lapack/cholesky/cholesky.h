@@ -22,5 +22,5 @@ INLINE void list_definite(array_list *list, system_call *call, direction factor)
     list->info = &call->info;
 }
 
-/* False, with nothing done, if there is no memory. */
-bool factor_in_strips(const system_call *call) PER_PRECISION(factor_in_strips);
+/* The block of these columns on the diagonal. False, with nothing done, if there is no memory. */
+bool factor_in_strips(const system_call *call, range own) PER_PRECISION(factor_in_strips);

@@ -9,15 +9,15 @@
 enum {
     CPU_MULTIPLE = 8, /* of the leading block's order, for the gemm kernel's tiles */
     TILES_FROM = 384,
-    STRIPS_FROM = 192,
-    STRIPS_BELOW = 640,
+    LEAST_IN_STRIPS = 192,
+    MOST_IN_STRIPS = 560,
     BUFFERS = 3, /* so many panels may be in use at once */
 };
 
 /* A larger tile makes better products, and a longer critical path. */
 static index_t tile_order(index_t n) {
     static const size_step on_few_cores[] = {{4000, 192}, {2000, 144}, {640, 96}, {0, 72}},
-                           on_many_cores[] = {{3600, 192}, {2200, 144}, {1400, 120}, {0, 72}};
+                           on_many_cores[] = {{3600, 192}, {2600, 144}, {1600, 120}, {900, 96}, {0, 72}};
     return size_for(has_many_cores() ? on_many_cores : on_few_cores, n);
 }
 
@@ -62,7 +62,7 @@ static void factor(const executor *on, const system_call *call, range own) {
 typedef struct {
     const executor *on;
     const system_call *call;
-    index_t order, tiles;
+    index_t order, tiles, steps;
     _Atomic index_t failed_step; /* its tasks and those of later steps do nothing */
     packed_operand *packed;      /* for each tile of a panel, as gemm's A */
     scalar *copies;              /* of each tile: packed, and then its adjoint as gemm's B */
@@ -144,7 +144,7 @@ static region buffer_cells(const tile_job *job, index_t step, range tiles) {
 #define EACH_TILE(tile, from) for (range tile = {from, (from) + 1}; tile.first < job->tiles; tile.first++, tile.end++)
 
 static void submit_tiles(task_graph *graph, const tile_job *job) {
-    for (index_t k = 0; k < job->tiles; k++) {
+    for (index_t k = 0; k < job->steps; k++) {
         range own = {k, k + 1};
         submit(graph, (task){factor_task, k, .is_urgent = true},
                (footprint){.writes = {{own, own}, buffer_cells(job, k, own)}});
@@ -161,35 +161,41 @@ static void submit_tiles(task_graph *graph, const tile_job *job) {
     }
 }
 
-static bool factor_in_tiles(const executor *on, const system_call *call) {
+/* Factors at least so many columns, and updates the rest. Returns how many: 0 if there is no memory. */
+static index_t factor_in_tiles(const executor *on, const system_call *call, index_t columns) {
     index_t n = call->n, order = tile_order(n), tiles = divide_up(n, order);
-    tile_job job = {on, call, order, tiles, .failed_step = tiles};
+    tile_job job = {on, call, order, tiles, divide_up(columns, order), .failed_step = tiles};
     layout_cursor memory = {0};
     do {
         job.packed = CARVE(&memory, packed_operand, BUFFERS * tiles);
         job.copies = CARVE(&memory, scalar, BUFFERS * tiles * copy_scalars(order));
     } while (needs_placing(&memory));
     if (!memory.base)
-        return false;
+        return 0;
     task_graph graph;
     open_graph_on(on, &graph, width_for(arithmetic_nanoseconds(n * n * order / 2)), tiles, tiles + BUFFERS, &job);
     submit_tiles(&graph, &job);
     close_graph(&graph);
     scratch_release(memory.base);
-    return true;
+    return min(n, job.steps * order);
 }
 
-static bool factor_in_pieces(const executor *on, const system_call *call) {
-    if (call->n >= STRIPS_FROM && call->n < STRIPS_BELOW && has_many_cores())
-        return factor_in_strips(call);
-    return call->n >= TILES_FROM && factor_in_tiles(on, call);
+/* The last tiles would leave most of many cores idle. */
+static void factor_on_cpu(const executor *on, const system_call *call) {
+    index_t n = call->n, by_tiles = has_many_cores() ? n - MOST_IN_STRIPS : n >= TILES_FROM ? n : 0;
+    range rest = {by_tiles > 0 ? factor_in_tiles(on, call, by_tiles) : 0, n};
+    bool suits_strips = length(rest) >= LEAST_IN_STRIPS && length(rest) <= MOST_IN_STRIPS && has_many_cores();
+    if (*call->info == 0 && length(rest) > 0 && !(suits_strips && factor_in_strips(call, rest)))
+        factor(on, call, rest);
 }
 
 static outcome potrf(const executor *on, const void *record) {
     const system_call *call = record;
     if (on->on_device)
         factor_definite_columns_on_device(on, call, (range){0, call->n});
-    else if (!is_cpu(on) || !factor_in_pieces(on, call))
+    else if (is_cpu(on))
+        factor_on_cpu(on, call);
+    else
         factor(on, call, (range){0, call->n});
     return DONE;
 }

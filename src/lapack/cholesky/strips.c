@@ -78,14 +78,16 @@ static void finish_strips(void *context, index_t chunk, int worker) {
         finish_strip(job, strip);
 }
 
-bool factor_in_strips(const system_call *call) {
-    index_t n = call->n, count = divide_up(n, HEIGHT);
+bool factor_in_strips(const system_call *call, range own) {
+    index_t n = length(own), count = divide_up(n, HEIGHT), info = 0;
+    system_call block = {n, n, .a = block_at(call->a, own.first, own.first), .info = &info};
     strip_job job = {
-        .failed = count, .call = call, kernels(), count, scratch_take(scalars_before(count) * SCALAR_BYTES)};
+        .failed = count, .call = &block, kernels(), count, scratch_take(scalars_before(count) * SCALAR_BYTES)};
     if (!job.strips)
         return false;
     int width = (int)min(count, width_for(arithmetic_nanoseconds(n * n * n / 6)));
     parallel_for(width, width, finish_strips, &job);
     scratch_release(job.strips);
+    *call->info = info > 0 ? own.first + info : 0;
     return true;
 }
