@@ -124,10 +124,12 @@ static void check_middling_orders(void) {
     for (const char *precision = "sdcz"; *precision; precision++) {
         for (size_t i = 0; i < 2 * sizeof orders / sizeof *orders; i++)
             check_factors("potrf", times_cholesky, *precision, "LU"[i % 2], orders[i / 2], orders[i / 2]);
+        check_factors("getrf", times_lu, *precision, 'L', 271, 200);
+        check_factors("getrf", times_lu, *precision, 'L', 549, 601);
         check_factors("geqrf", times_qr, *precision, 'L', 601, 549);
         check_factors("geqrf", times_qr, *precision, 'L', 5003, 70);
     }
-    check_factors("potrf", times_cholesky, 'd', 'U', 1403, 1403);
+    check_factors("potrf", times_cholesky, 'd', 'U', 1603, 1603);
     check_factors("geqrf", times_qr, 's', 'L', 1301, 1207);
 #ifdef ON_MANY_CORES
     extern _Atomic int core_count_requests;

@@ -28,7 +28,9 @@ INLINE const kernel_set *kernels(void) {
 /* The most terms of a product at a time. A tile's columns of B stay in the level-1 cache, unless the level-2 is so
  * large that fewer passes over C gain more. */
 INLINE index_t panel_depth(const kernel_set *set) {
-    return max(tuning.level1_bytes / SCALAR_BYTES * 3 / 8 / set->tile_columns, tuning.level2_bytes / (3 * KIB * PARTS));
+    enum { MOST_FOR_LEVEL2 = 512 };
+    return max(tuning.level1_bytes / SCALAR_BYTES * 3 / 8 / set->tile_columns,
+               min(MOST_FOR_LEVEL2, tuning.level2_bytes / (3 * KIB * PARTS)));
 }
 
 /* For cutting a tall matrix into pieces. Steps that all cut it here leave each thread the rows that it has cached. */

@@ -6,9 +6,10 @@ enum {
     TASK_NANOSECONDS = 100000, /* cores are seldom equally fast, and the others wait half a task for the last */
     LEAST_TASK_COLUMNS = 36,
     MAX_TASK_ROWS = 2048,
-    STREAMED_DEPTH = 16,       /* columns of an unpacked A that the hardware can prefetch at once */
-    PREFETCHED_DEPTH = 32,     /* the same with the kernel's help */
-    COLLIDING_BYTES = 2 * KIB, /* columns a multiple of this apart compete for a few sets of the level-1 cache */
+    MOST_BLOCK_BYTES = 640 * KIB, /* of A, since a virtual core may share its cache with one that we cannot see */
+    STREAMED_DEPTH = 16,          /* columns of an unpacked A that the hardware can prefetch at once */
+    PREFETCHED_DEPTH = 32,        /* the same with the kernel's help */
+    COLLIDING_BYTES = 2 * KIB,    /* columns a multiple of this apart compete for a few sets of the level-1 cache */
     SHARED_LINE_WORK = 32 * KIB / (sizeof(scalar) * PARTS), /* multiply-adds, while a line changes its owner */
 };
 
@@ -140,7 +141,8 @@ product_plan plan_product(const product_call *call, bool may_stream) {
             clamp(level3_room(machine, plan.width) / (plan.depth * SCALAR_BYTES), LEAST_PANEL_COLUMNS, PANEL_COLUMNS);
     }
     plan.a_is_cached = a_is_plain && plan.width > 1 && m * k <= level2 / 2 && !collides(call->a.ld);
-    index_t most_rows = level2 / 2 / (plan.depth + (a_is_streamed ? n + plan.depth : 0));
+    index_t most_rows =
+        min(level2 / 2, MOST_BLOCK_BYTES / SCALAR_BYTES) / (plan.depth + (a_is_streamed ? n + plan.depth : 0));
     most_rows = max(tile_rows, min(most_rows, MAX_TASK_ROWS) / tile_rows * tile_rows);
     if (call->c.stored == WHOLE || plan.width == 1)
         choose_grid(&plan, most_rows);

@@ -4,18 +4,28 @@
 #include "lapack/lu/lu.h"
 #include "lapack/panels.h"
 #include "runtime/pool.h"
+#include "runtime/processor.h"
 
 enum {
     CPU_MULTIPLE = 8, /* of columns in the left half, for the gemm kernel's tiles */
     PANELS_FROM = 160,
     TALL_RATIO = 4,            /* a taller matrix has too few columns to share out, and its recursion shares the rows */
     ALONE_NANOSECONDS = 70000, /* shorter work would pass from cache to cache more often than its sharing repays */
-    NARROWEST_TASK = 48,
+    NARROW_TASK = 48,
     WIDEST_TASK = 96,
 };
 
 /* A wider panel makes better products, and a longer critical path. */
-static const size_step panel_widths[] = {{2000, 192}, {1000, 96}, {280, 48}, {0, 24}};
+static index_t panel_width(index_t rank) {
+    static const size_step on_few_cores[] = {{2000, 192}, {1000, 96}, {280, 48}, {0, 24}},
+                           on_many_cores[] = {{8000, 192}, {5000, 72}, {280, 48}, {0, 24}};
+    return size_for(has_many_cores() ? on_many_cores : on_few_cores, rank);
+}
+
+/* Many cores need narrow tasks, or too few of them would update the next panel. */
+static index_t task_width(index_t panel) {
+    return panel <= NARROW_TASK && has_many_cores() ? NARROW_TASK / 2 : clamp(panel, NARROW_TASK, WIDEST_TASK);
+}
 
 static range pivots_of(const system_call *call, range columns) {
     return (range){columns.first, min(call->m, columns.end)};
@@ -99,13 +109,12 @@ static void interchange_in_panel(void *context, index_t number, int worker) {
 }
 
 static bool factor_in_panels(const executor *on, const system_call *call) {
-    index_t m = call->m, n = call->n, rank = min(m, n), width = size_for(panel_widths, rank);
+    index_t m = call->m, n = call->n, rank = min(m, n), width = panel_width(rank);
     lu_job job = {on, call, width, .copies = scratch_take(PANEL_BUFFERS * packed_room(m, width) * SCALAR_BYTES)};
     if (!job.copies)
         return false;
     int threads = width_for(arithmetic_nanoseconds(m * n * width) / 2);
-    factor_by_panels(on, &(panel_schedule){n, rank, width, clamp(width, NARROWEST_TASK, WIDEST_TASK), threads, &job,
-                                           factor_task, update_task});
+    factor_by_panels(on, &(panel_schedule){n, rank, width, task_width(width), threads, &job, factor_task, update_task});
     parallel_for(threads, divide_up(rank, width), interchange_in_panel, &job);
     scratch_release(job.copies);
     return true;
