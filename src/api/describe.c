@@ -1,6 +1,7 @@
 /* Exports xblas_describe. */
 #include "backends/cuda/inventory.h"
 #include "device/emulation.h"
+#include "device/loader/plugin.h"
 #include "dispatch/choice.h"
 #include "runtime/host.h"
 #include "runtime/library.h"
@@ -100,14 +101,22 @@ static void describe_device(FILE *to, device_backend *device) {
         describe_emulation(to, device);
 }
 
+static void describe_problem(FILE *to, backend_id id, const char *problem) {
+    const device_backend *device = device_backend_of(id);
+    fprintf(to, "  %-10s not ready: %s\n  %-10s remedy: %s", backend_names[id], problem, "",
+            device ? device->remedy : "apt install libopenblas0 liblapacke");
+    if (device && !has_plugin(id))
+        fprintf(to, ", then build xblas with CMake and %s", device->toolkit);
+    fputc('\n', to);
+}
+
 static void describe_backends(FILE *to) {
     fprintf(to, "Back ends (in force: %s)\n", xblas_get_backend());
     for (backend_id id = REFERENCE; id < BACKEND_COUNT; id++) {
         const char *problem;
         device_backend *device = device_backend_of(id);
         if (!start_backend(id, &problem))
-            fprintf(to, "  %-10s not ready: %s\n  %-10s remedy: %s\n", backend_names[id], problem, "",
-                    device ? device->remedy : "apt install libopenblas0 liblapacke");
+            describe_problem(to, id, problem);
         else if (device)
             describe_device(to, device);
         else

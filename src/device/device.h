@@ -44,6 +44,7 @@ typedef struct device_backend {
     device_state *device;
     struct device_backend *base; /* opens the device if this one does not, and takes the steps that this one lacks */
     const char *remedy;          /* for when it cannot start */
+    const char *toolkit;         /* what its plug-in is built with */
     capability supplies;
 
     /* What dispatch knows of it. */

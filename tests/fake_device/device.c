@@ -187,15 +187,19 @@ DECLARE_TABLES(fake_clblast_routines);
 #define MEMORY_AND_QUEUES allocate, release, allocate_pinned, start_copy, finish
 
 /* $FAKE_MISSING names a plug-in that is not installed. */
+bool has_plugin(backend_id id) {
+    const char *missing = getenv("FAKE_MISSING");
+    return !missing || strcmp(missing, backend_names[id]) != 0;
+}
+
 const device_plugin *load_plugin(backend_id id, char reason[MESSAGE_BYTES]) {
     static const device_plugin plugins[BACKEND_COUNT] = {
         [CUDA] = {FAKE_PLUGIN(fake_cuda_routines), MEMORY_AND_QUEUES, record_event, wait_for_event, fill, pin, unpin,
                   verify, measure},
         [CUBLAS] = {FAKE_PLUGIN(fake_cublas_routines), .measure = measure},
         [CLBLAST] = {FAKE_PLUGIN(fake_clblast_routines), MEMORY_AND_QUEUES}};
-    const char *missing = getenv("FAKE_MISSING");
     snprintf(reason, MESSAGE_BYTES, "the test has removed it");
-    return missing && strcmp(missing, backend_names[id]) == 0 ? NULL : &plugins[id];
+    return has_plugin(id) ? &plugins[id] : NULL;
 }
 
 const char *machine_root(void) { return getenv("FAKE_MACHINE") ? getenv("FAKE_MACHINE") : "/nowhere"; }

@@ -86,3 +86,5 @@ def test_info():
     assert found.version == xblas.__version__ and not hasattr(xblas, "version")
     assert "cpu" in found.ready and "clblast" not in found.ready
     assert re.search(r"clblast +not ready: its plug-in is not installed", str(found))
+    for problem, remedy in re.findall(r"(?:cuda|clblast) +not ready: (.*)\n +remedy: (.*)", str(found)):
+        assert ("build xblas" in remedy) == ("plug-in is not installed" in problem)

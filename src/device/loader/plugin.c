@@ -13,9 +13,18 @@ static bool is_installed(const char *name, char path[PATH_MAX]) {
     return own_folder() && access(path, F_OK) == 0;
 }
 
+static bool is_unlinked(backend_id id, char path[PATH_MAX]) {
+    return id == CUBLAS && !is_installed("cublas", path) && is_installed("cublas_unlinked", path);
+}
+
+bool has_plugin(backend_id id) {
+    char path[PATH_MAX];
+    return is_unlinked(id, path) || is_installed(backend_names[id], path);
+}
+
 const device_plugin *load_plugin(backend_id id, char reason[MESSAGE_BYTES]) {
     char path[PATH_MAX];
-    if (id == CUBLAS && !is_installed("cublas", path) && is_installed("cublas_unlinked", path)) {
+    if (is_unlinked(id, path)) {
         if (!open_vendor_libraries(reason))
             return NULL;
     } else if (!is_installed(backend_names[id], path)) {
